@@ -1,0 +1,220 @@
+import type { Expression, Let, Local, Pattern } from "./expressions.js";
+import type { Field, Type } from "./types.js";
+
+/** Offsets into a module's text; `end` is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** One checked file. It checks alike in every model that imports it. */
+export interface Module {
+  /** As an import names it (`std/models/hive`) if it is standard, else its absolute path. */
+  readonly id: string;
+  /** Where it was read from. */
+  readonly path: string;
+  readonly standard: boolean;
+  readonly text: string;
+  /** Direct imports, the implicit `std/operators` included. */
+  readonly imports: readonly Module[];
+  readonly declarations: readonly Declaration[];
+}
+
+interface Declared {
+  readonly module: Module;
+  readonly span: Span;
+  readonly doc: string | undefined;
+}
+
+interface Named extends Declared {
+  readonly name: string;
+  readonly nameSpan: Span;
+}
+
+/** An `override` is a declaration of the same kind whose `overrides` is the original. References are to originals. */
+interface Overridable<Original> extends Named {
+  readonly overrides: Original | undefined;
+}
+
+export interface ParamDeclaration extends Overridable<ParamDeclaration> {
+  readonly kind: "param";
+  readonly type: Type;
+  readonly value: Expression;
+  readonly range: { readonly low: Expression; readonly high: Expression } | undefined;
+}
+
+export interface WeightingDeclaration extends Overridable<WeightingDeclaration> {
+  readonly kind: "weighting";
+  readonly settings: readonly { readonly param: ParamDeclaration; readonly value: Expression }[];
+}
+
+export interface EnumDeclaration extends Named {
+  readonly kind: "enum";
+  readonly members: readonly string[];
+}
+
+export interface OperatorDeclaration extends Named {
+  readonly kind: "operator";
+  readonly fields: readonly Field[];
+  /** Absent only in `std/operators`. `locals` has one for each field. */
+  readonly means: { readonly locals: readonly Local[]; readonly value: Expression } | undefined;
+}
+
+export interface FunctionDeclaration extends Overridable<FunctionDeclaration> {
+  readonly kind: "function";
+  readonly parameters: readonly Local[];
+  readonly returns: Type;
+  readonly body:
+    | { readonly kind: "expression"; readonly lets: readonly Let[]; readonly value: Expression }
+    /** `path` is absolute. */
+    | { readonly kind: "extern"; readonly path: string };
+}
+
+export interface MetadataDeclaration extends Overridable<MetadataDeclaration> {
+  readonly kind: "metadata";
+  readonly self: Local;
+  readonly parameters: readonly Local[];
+  readonly type: Type;
+  readonly atLeast: Expression | undefined;
+  /** For every operator with no `derive` of it. */
+  readonly fallback: Expression | undefined;
+}
+
+/** Several may serve one operator, each assigning other metadata. */
+export interface DeriveDeclaration extends Declared {
+  readonly kind: "derive";
+  readonly isOverride: boolean;
+  readonly operator: OperatorDeclaration;
+  readonly self: Local;
+  /** One for each of the operator's fields. */
+  readonly fields: readonly Local[];
+  readonly lets: readonly Let[];
+  readonly assignments: readonly {
+    readonly metadata: MetadataDeclaration;
+    readonly parameters: readonly Local[];
+    readonly value: Expression;
+    readonly span: Span;
+  }[];
+}
+
+export type Clause =
+  | Let
+  | { readonly kind: "when"; readonly condition: Expression }
+  /** Over a list or an optional. */
+  | { readonly kind: "for"; readonly local: Local; readonly source: Expression };
+
+export type Phase = "Unnest" | "Simplify" | "Prune";
+
+export interface RuleDeclaration extends Overridable<RuleDeclaration> {
+  readonly kind: "rewrite" | "explore";
+  readonly phase: Phase;
+  /** A `Rel`, or in a `rewrite` a `Scalar`. */
+  readonly self: Local;
+  readonly pattern: Pattern;
+  readonly clauses: readonly Clause[];
+  readonly to: Expression;
+}
+
+export type Property = "order" | "distribution";
+
+export type PropertyClause =
+  | {
+      readonly kind: "require";
+      readonly existing: boolean;
+      readonly input: Local;
+      readonly property: Property;
+      readonly value: Expression;
+    }
+  | { readonly kind: "provide"; readonly property: Property; readonly value: Expression }
+  | { readonly kind: "keep"; readonly property: Property; readonly input: Local };
+
+/** An override keeps the costs, so it binds each name that they read, with the same type, and the same inputs. */
+export interface PhysicalDeclaration extends Overridable<PhysicalDeclaration> {
+  readonly kind: "physical";
+  readonly self: Local;
+  /** Its root is an `operator` pattern, perhaps under `bind`s. No `or` in it holds an operator. */
+  readonly pattern: Pattern;
+  /** The `Rel`s that the pattern leaves open, in the declared order of their fields. */
+  readonly inputs: readonly Local[];
+  readonly clauses: readonly Clause[];
+  readonly properties: readonly PropertyClause[];
+  readonly build: Local | undefined;
+  /** `input` is any `Rel` that the pattern binds. */
+  readonly hints: readonly { readonly target: string; readonly name: string; readonly input: Local }[];
+}
+
+export interface EnforcerDeclaration extends Overridable<EnforcerDeclaration> {
+  readonly kind: "enforcer";
+  readonly property: Property;
+  readonly self: Local;
+  readonly input: Local;
+  /** An `Ordering` or a `Distribution`. */
+  readonly wanted: Local;
+  /** `let` and `when`. */
+  readonly clauses: readonly Clause[];
+  readonly keepsOther: boolean;
+}
+
+/** Its expressions read the `Local`s of the original `target`. */
+export interface CostDeclaration extends Declared {
+  readonly kind: "cost";
+  readonly isOverride: boolean;
+  readonly target: PhysicalDeclaration | EnforcerDeclaration;
+  readonly lets: readonly Let[];
+  readonly assignments: readonly {
+    readonly component: ComponentDeclaration;
+    readonly value: Expression;
+    readonly span: Span;
+  }[];
+  /** Every branch of it names every input. */
+  readonly inputs: Expression | undefined;
+}
+
+export interface ComponentDeclaration extends Named {
+  readonly kind: "component";
+  readonly type: Type;
+}
+
+/** An override of either form replaces either form. */
+export interface ObjectiveDeclaration extends Declared {
+  readonly kind: "objective";
+  readonly isOverride: boolean;
+  readonly form:
+    /** `components` has a local for each component in sight. `base` is the replaced objective's first term. */
+    | {
+        readonly kind: "minimize";
+        readonly components: ReadonlyMap<Local, ComponentDeclaration>;
+        readonly terms: readonly Expression[];
+      }
+    /** `a` and `b` are records of the components in sight. */
+    | { readonly kind: "prefer"; readonly a: Local; readonly b: Local; readonly value: Expression };
+}
+
+export interface ReorderDeclaration extends Declared {
+  readonly kind: "reorder";
+}
+
+export type Declaration =
+  | ParamDeclaration
+  | WeightingDeclaration
+  | EnumDeclaration
+  | OperatorDeclaration
+  | FunctionDeclaration
+  | MetadataDeclaration
+  | DeriveDeclaration
+  | RuleDeclaration
+  | PhysicalDeclaration
+  | EnforcerDeclaration
+  | CostDeclaration
+  | ComponentDeclaration
+  | ObjectiveDeclaration
+  | ReorderDeclaration;
+
+/** An entry file with all that it imports. */
+export interface Model {
+  readonly entry: Module;
+  /** In rising precedence: each after its imports, the entry last. Overrides apply in this order. */
+  readonly modules: readonly Module[];
+  /** Originals that `disable` removes, and standard rules, physicals, enforcers and weightings that a user's hide. */
+  readonly removed: ReadonlySet<Declaration>;
+}

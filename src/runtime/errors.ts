@@ -1,0 +1,31 @@
+/** A position in a user's file. Lines and columns count from 1. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** How many characters to underline. */
+  readonly length?: number;
+}
+
+export interface ErrorDetails {
+  readonly place?: Place | undefined;
+  /** The text of the file, when the thrower has it: it gives the message a code frame. */
+  readonly source?: string | undefined;
+  /** What to do about it. */
+  readonly help?: string | undefined;
+}
+
+/** A mistake in the user's input. It is shown as a message, never as a stack trace. */
+export class CostcError extends Error {
+  override readonly name: string = "CostcError";
+  readonly place: Place | undefined;
+  readonly source: string | undefined;
+  readonly help: string | undefined;
+
+  constructor(message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.place = details.place;
+    this.source = details.source;
+    this.help = details.help;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Table, TableColumn } from "./table.js";
+import type { SqlType } from "./value.js";
+
+/** One operator of a plan defines a column, and one object stands for it everywhere. */
+export interface Column {
+  /** Unique within a query, and small: ids index arrays. */
+  readonly id: number;
+  /** For people; not unique. */
+  readonly name: string;
+  readonly type: SqlType;
+  /** Set for the columns of a `Scan`. */
+  readonly source: ColumnSource | undefined;
+}
+
+export interface ColumnSource {
+  readonly table: Table;
+  readonly column: TableColumn;
+  readonly alias: string;
+}
+
+export type Columns = readonly Column[];
+
+export interface SortKey {
+  readonly column: Column;
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
+
+export type Ordering = readonly SortKey[];
+
+/** How rows are spread over partitions. */
+export type Distribution =
+  | { readonly kind: "Anywhere" }
+  | { readonly kind: "Gathered" }
+  | { readonly kind: "Hashed"; readonly columns: Columns }
+  | { readonly kind: "Clustered"; readonly columns: Columns };

@@ -1,0 +1,28 @@
+import type { Column } from "./column.js";
+import type { SqlType, Value } from "./value.js";
+
+/** `Same` is IS NOT DISTINCT FROM. */
+export type CompareOp = "Eq" | "Same" | "Ne" | "Lt" | "Le" | "Gt" | "Ge";
+
+/** An expression over one row, in SQL's three-valued logic. It holds no subquery. */
+export type Scalar =
+  | { readonly kind: "Ref"; readonly column: Column }
+  | { readonly kind: "Literal"; readonly value: Value }
+  | { readonly kind: "Null" }
+  /** With no terms, `And` is true and `Or` is false. */
+  | { readonly kind: "And"; readonly terms: readonly Scalar[] }
+  | { readonly kind: "Or"; readonly terms: readonly Scalar[] }
+  | { readonly kind: "Not"; readonly a: Scalar }
+  | { readonly kind: "IsNull"; readonly a: Scalar }
+  | { readonly kind: "In"; readonly a: Scalar; readonly items: readonly Scalar[] }
+  | { readonly kind: "Between"; readonly a: Scalar; readonly low: Scalar; readonly high: Scalar }
+  | { readonly kind: "Like"; readonly a: Scalar; readonly b: Scalar }
+  /** A lone literal stands on the right. */
+  | { readonly kind: "Compare"; readonly op: CompareOp; readonly a: Scalar; readonly b: Scalar }
+  /** `results` has one more element than `conditions`: the ELSE. */
+  | { readonly kind: "Case"; readonly conditions: readonly Scalar[]; readonly results: readonly Scalar[] }
+  | { readonly kind: "Cast"; readonly a: Scalar; readonly type: SqlType }
+  /** `name` is in lower case, with DuckDB's meaning. Operators are functions too: `+ - * / % ||`, and `-` of one argument. */
+  | { readonly kind: "Function"; readonly name: string; readonly arguments: readonly Scalar[] };
+
+export type Conjuncts = readonly Scalar[];

@@ -1,0 +1,63 @@
+/** A SQL type in lower case, spelled as DuckDB does: `integer`, `decimal(7,2)`, `varchar`, `date`; or `unknown`. */
+export type SqlType = string;
+
+export type ValueKind =
+  "boolean" | "integer" | "decimal" | "double" | "string" | "date" | "time" | "timestamp" | "interval";
+
+/** A constant that is not NULL. */
+export interface Value {
+  readonly kind: ValueKind;
+  /**
+   * Exact and unquoted: `true`, `9007199254740993`, `1.50`, `1e-3`, `NaN`, `it's`, `2001-02-03`,
+   * `2001-02-03 04:05:06.7`. An interval is a whole number and a singular unit: `14 day`, `-3 month`.
+   */
+  readonly text: string;
+  /** Its place on a line: a number itself, a boolean as 0 or 1, a date or timestamp in days since 1970. */
+  readonly number: number | undefined;
+}
+
+const MS_PER_DAY = 86_400_000;
+
+export function makeValue(kind: ValueKind, text: string): Value {
+  const number = placeOnLine(kind, text);
+  return { kind, text, number: Number.isNaN(number) ? undefined : number };
+}
+
+function placeOnLine(kind: ValueKind, text: string): number {
+  switch (kind) {
+    case "boolean":
+      return text === "true" ? 1 : 0;
+    case "integer":
+    case "decimal":
+    case "double":
+      return Number(text);
+    case "date":
+      return Date.parse(text) / MS_PER_DAY;
+    case "timestamp":
+      return Date.parse(text.length > 10 ? `${text.replace(" ", "T")}Z` : text) / MS_PER_DAY;
+    case "time":
+      return Date.parse(`1970-01-01T${text}Z`) / MS_PER_DAY;
+    case "string":
+    case "interval":
+      return NaN;
+  }
+}
+
+const KINDS: readonly (readonly [RegExp, ValueKind])[] = [
+  [/^boolean$/, "boolean"],
+  [/^u?(tinyint|smallint|integer|bigint|hugeint)$/, "integer"],
+  [/^decimal(\([\d, ]*\))?$/, "decimal"],
+  [/^(float|double)$/, "double"],
+  [/^(varchar|char)(\(\d+\))?$/, "string"],
+  [/^date$/, "date"],
+  [/^time$/, "time"],
+  [/^timestamp[a-z_ ]*$/, "timestamp"],
+  [/^interval$/, "interval"],
+];
+const kindsByType = new Map<SqlType, ValueKind | undefined>();
+
+/** The kind of a type's values; `undefined` for types that costc only passes through. */
+export function kindOfType(type: SqlType): ValueKind | undefined {
+  if (!kindsByType.has(type)) kindsByType.set(type, KINDS.find(([pattern]) => pattern.test(type))?.[1]);
+  return kindsByType.get(type);
+}

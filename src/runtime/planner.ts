@@ -1,0 +1,90 @@
+import type { Place } from "./errors.js";
+import type { Columns } from "./plan/column.js";
+import type { LogicalPlan, Query } from "./plan/operators.js";
+import type { Dimension, Plan } from "./plan/physical.js";
+import type { Conjuncts } from "./plan/scalar.js";
+import type { Table } from "./plan/table.js";
+
+/** What a generated `planner.ts` exports as `planner`. */
+export interface Planner {
+  readonly model: ModelInfo;
+  /** The cheapest plan. Throws a `CostcError` for a wrong setting, an invalid estimate or a goal with no plan. */
+  plan(query: Query, options?: PlanOptions): Plan;
+  /**
+   * What another variant's plan costs here; `undefined` if it is inadmissible. `"operators"` keeps the whole
+   * plan, for weightings of one model; `"joinTree"` keeps its joins and chooses the algorithms anew.
+   */
+  price(query: Query, plan: Plan, keep: "operators" | "joinTree", options?: PlanOptions): Plan | undefined;
+  /** Every param's value under a variant, dependent params recomputed and ranges checked. */
+  params(variant?: Variant): Readonly<Record<string, ParamValue>>;
+  /** The query after the `rewrite` rules, with no search. */
+  rewrite(query: Query, variant?: Variant): Query;
+  /**
+   * Fires one rule of any kind, alone and once, at the root (a scalar rule: throughout the root's scalars), and
+   * returns each result. A physical operator's result is the expression that its SQL is written from.
+   */
+  fire(rule: string, query: Query, variant?: Variant): readonly Query[];
+  /** What the planner takes as proven of the query's root. */
+  facts(root: LogicalPlan): Facts;
+}
+
+/** Numbers are in bytes and nanoseconds; an enum's value is its member's name. */
+export type ParamValue = number | boolean | string;
+
+export interface Variant {
+  /** Applied in order. */
+  readonly weightings?: readonly string[];
+  /** They win over weightings. Text is read with its unit: `{ NEt: "1500ns/B" }`. */
+  readonly settings?: Readonly<Record<string, ParamValue>>;
+}
+
+export interface PlanOptions extends Variant {
+  /** True row counts, keyed by sorted aliases with spaces between. No `explore` rule runs with them. */
+  readonly cardinalities?: Readonly<Record<string, number>>;
+  readonly why?: boolean;
+  readonly trace?: boolean;
+  /** `false` turns `explore` rules off. */
+  readonly explore?: boolean;
+  /** `false` turns lower bounds off: slower, and the same cost. */
+  readonly prune?: boolean;
+  /** How many join pairs one set of joins may enumerate before a near-optimal method takes over. */
+  readonly budget?: number;
+}
+
+export interface ModelInfo {
+  readonly name: string;
+  readonly params: readonly ParamInfo[];
+  readonly weightings: readonly string[];
+  readonly components: readonly { readonly name: string; readonly dimension: Dimension }[];
+  /** The dimension of each `minimize` term. Empty under `prefer`. */
+  readonly objective: readonly Dimension[];
+  readonly rules: readonly RuleInfo[];
+}
+
+export type ParamUse = "cost" | "objective" | "estimate" | "rule";
+
+export interface ParamInfo {
+  readonly name: string;
+  readonly type:
+    | { readonly kind: "number"; readonly dimension: Dimension }
+    | { readonly kind: "bool" }
+    | { readonly kind: "enum"; readonly members: readonly string[] };
+  /** What reads it, directly or through params, functions and metadata. Empty: changing it changes nothing. */
+  readonly readBy: readonly ParamUse[];
+  readonly place: Place;
+}
+
+export interface RuleInfo {
+  readonly name: string;
+  readonly kind: "rewrite" | "explore" | "physical" | "enforcer";
+  readonly place: Place;
+}
+
+export interface Facts {
+  readonly columns: Columns;
+  readonly free: Columns;
+  readonly notNull: Columns;
+  readonly holds: Conjuncts;
+  readonly wholeTable: Table | undefined;
+  unique(columns: Columns): boolean;
+}

@@ -1,0 +1,107 @@
+import { columnsOf, freeOf, holdsOf, isUnique, notNullOf, wholeTableOf } from "./facts/index.js";
+import type { Column, Columns } from "./plan/column.js";
+import { inputsOf, type Operator } from "./plan/operators.js";
+import type { Conjuncts } from "./plan/scalar.js";
+import type { Table } from "./plan/table.js";
+import type { Planning } from "./planning.js";
+
+/** An operator that a `.cost` file declares with `means`. */
+export interface Extension<Fields = object> {
+  readonly kind: "Extension";
+  readonly operator: ExtensionType<Fields>;
+  readonly fields: Fields;
+}
+
+export interface ExtensionType<Fields = object> {
+  readonly name: string;
+  inputs(fields: Fields): readonly Rel[];
+  mapInputs(fields: Fields, change: (input: Rel) => Rel): Fields;
+}
+
+export type Node = Operator<Rel> | Extension;
+
+/**
+ * A relation as rules and formulas see it: a node of the tree while rewriting, a memo group while searching.
+ * Facts are computed on first use.
+ */
+export class Rel {
+  /** Dense within one planning: it indexes the caches of estimates. */
+  readonly id: number;
+  /** Bookkeeping of the rewriter: the phases whose rules have nothing left to do here. */
+  settled = 0;
+  protected knownNode: Node | undefined;
+  protected knownNeeded: Columns | undefined = undefined;
+  private knownMeaning: Rel | undefined = undefined;
+  private knownColumns: Columns | undefined = undefined;
+  private knownFree: Columns | undefined = undefined;
+  private knownNotNull: Columns | undefined = undefined;
+  private knownHolds: Conjuncts | undefined = undefined;
+
+  constructor(
+    readonly planning: Planning,
+    node: Node | undefined,
+  ) {
+    this.id = planning.relCount++;
+    this.knownNode = node;
+  }
+
+  /** The canonical member, from which facts and estimates are derived. */
+  get node(): Node {
+    return this.knownNode as Node;
+  }
+
+  /** Itself, or for a declared operator what it `means`. */
+  get meaning(): Rel {
+    const node = this.node;
+    return node.kind === "Extension" ? (this.knownMeaning ??= this.planning.expand(this, node)) : this;
+  }
+
+  /** `node`, with a declared operator replaced by what it means. */
+  get standard(): Operator<Rel> {
+    const node = this.node;
+    return node.kind === "Extension" ? this.meaning.standard : node;
+  }
+
+  get inputs(): readonly Rel[] {
+    const node = this.node;
+    return node.kind === "Extension" ? node.operator.inputs(node.fields) : inputsOf(node);
+  }
+
+  /** Its columns that anything above reads; all of them until it has a place in a plan. */
+  get needed(): Columns {
+    return this.knownNeeded ?? this.columns;
+  }
+
+  set needed(columns: Columns) {
+    this.knownNeeded = columns;
+  }
+
+  get columns(): Columns {
+    return (this.knownColumns ??= columnsOf(this));
+  }
+
+  get free(): Columns {
+    return (this.knownFree ??= freeOf(this));
+  }
+
+  get notNull(): Columns {
+    return (this.knownNotNull ??= notNullOf(this));
+  }
+
+  get holds(): Conjuncts {
+    return (this.knownHolds ??= holdsOf(this));
+  }
+
+  get wholeTable(): Table | undefined {
+    return wholeTableOf(this);
+  }
+
+  unique(columns: Columns): boolean {
+    return isUnique(this, columns);
+  }
+
+  /** `columns.includes(column)`, which a group of joins answers without listing its columns. */
+  produces(column: Column): boolean {
+    return this.columns.includes(column);
+  }
+}
