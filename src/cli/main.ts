@@ -1,0 +1,85 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command, CommanderError } from "commander";
+import { packageRoot } from "../compiler/package-root.js";
+import { reportError } from "./errors.js";
+
+interface Entry {
+  readonly summary: string;
+  load(): Promise<{ register(program: Command): void }>;
+}
+
+const COMMANDS: Readonly<Record<string, Entry>> = {
+  init: { summary: "create a starter project", load: () => import("./commands/init.js") },
+  check: { summary: "report a model's errors and warnings", load: () => import("./commands/check.js") },
+  build: { summary: "generate a model's planner", load: () => import("./commands/build.js") },
+  plan: { summary: "show the best plan of each query", load: () => import("./commands/plan.js") },
+  ab: {
+    summary: "compare two variants, by estimate or by running them",
+    load: () => import("./commands/ab.js"),
+  },
+  sweep: { summary: "find the param values at which plans flip", load: () => import("./commands/sweep.js") },
+  calibrate: {
+    summary: "fit a model's params to measured times",
+    load: () => import("./commands/calibrate.js"),
+  },
+  verify: {
+    summary: "test each rule by executing both of its sides",
+    load: () => import("./commands/verify.js"),
+  },
+  analyze: { summary: "gather statistics from data", load: () => import("./commands/analyze.js") },
+  import: {
+    summary: "read statistics from Hive's or Spark's DESCRIBE",
+    load: () => import("./commands/import.js"),
+  },
+  fmt: { summary: "format .cost files", load: () => import("./commands/fmt.js") },
+  lsp: { summary: "run the language server", load: () => import("./commands/lsp.js") },
+};
+
+const EXAMPLE = `
+Example:
+  costc init demo
+  costc ab hive hive:BigMemory queries/ --data data/ --run
+
+"costc COMMAND --help" describes a command.`;
+
+async function main(args: readonly string[]): Promise<void> {
+  const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as {
+    version: string;
+  };
+  const program = new Command("costc")
+    .description("A compiler for query optimizers.")
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError("(add --help for usage)")
+    .addHelpText("after", EXAMPLE);
+
+  // Only the named command is loaded; the others need no more than their line in the help.
+  const named = args[0] === "help" ? args[1] : args[0];
+  for (const [name, entry] of Object.entries(COMMANDS)) {
+    if (name === named) (await entry.load()).register(program);
+    else program.command(name).description(entry.summary);
+  }
+  await program.parseAsync(args, { from: "user" });
+}
+
+async function fail(error: unknown): Promise<void> {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    await reportError(error);
+  }
+}
+
+// A reader such as `head` may close the pipe early, which is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") process.exit();
+    else if (stream === process.stderr) process.exit(1);
+    else void reportError(error).then(() => process.exit());
+  });
+}
+process.on("uncaughtException", (error) => void fail(error).then(() => process.exit()));
+
+await main(process.argv.slice(2)).catch(fail);
