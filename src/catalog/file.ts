@@ -1,0 +1,78 @@
+/** The catalog file as it is saved. docs/catalog.md describes each field. */
+export interface CatalogFile {
+  version: number;
+  tables: TableEntry[];
+}
+
+export const CATALOG_VERSION = 1;
+
+/** A value of a column's type. Text carries what a JSON number cannot: `"9007199254740993"`, `"Infinity"`. */
+export type Literal = string | number | boolean;
+
+export interface TableEntry {
+  name: string;
+  comment?: string;
+  rows?: number;
+  bytes?: number;
+  files?: number;
+  primaryKey?: string[];
+  uniqueKeys?: string[][];
+  foreignKeys?: ForeignKeyEntry[];
+  indexes?: IndexEntry[];
+  buckets?: number;
+  bucketedBy?: string[];
+  sortedBy?: SortEntry[];
+  partitionedBy?: string[];
+  partitions?: PartitionEntry[];
+  columns: ColumnEntry[];
+}
+
+export interface ForeignKeyEntry {
+  columns: string[];
+  table: string;
+  /** The other table's primary key by default. */
+  references?: string[];
+}
+
+export interface IndexEntry {
+  columns: string[];
+  unique?: boolean;
+}
+
+export interface SortEntry {
+  column: string;
+  descending?: boolean;
+}
+
+export interface PartitionEntry {
+  /** One for each of `partitionedBy`. */
+  values: (Literal | null)[];
+  rows?: number;
+  bytes?: number;
+  files?: number;
+}
+
+export interface ColumnEntry {
+  name: string;
+  type: string;
+  comment?: string;
+  nullable?: boolean;
+  distinct?: number;
+  nulls?: number;
+  min?: Literal;
+  max?: Literal;
+  /** Average bytes. */
+  width?: number;
+  maxWidth?: number;
+  trues?: number;
+  falses?: number;
+  common?: CommonEntry[];
+  /** The bounds of an equi-depth histogram over all values that are not NULL. */
+  histogram?: Literal[];
+}
+
+export interface CommonEntry {
+  value: Literal;
+  /** Of all the table's rows. */
+  share: number;
+}

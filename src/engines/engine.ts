@@ -1,0 +1,128 @@
+import type { TableEntry } from "../catalog/file.js";
+import { CostcError } from "../runtime/errors.js";
+import type { Plan } from "../runtime/plan/physical.js";
+import type { SqlType } from "../runtime/plan/value.js";
+
+/** A database that runs SQL and gathers statistics. It runs one statement at a time. */
+export interface Engine {
+  /** The SQL that it reads. */
+  readonly target: "duckdb" | "spark";
+  /** Its name and version, for reports. Never holds a credential. */
+  readonly description: string;
+  /** True when data should stay where it is: compare results by `digest`, not by `query`. */
+  readonly remote: boolean;
+  /** Runs statements for their effect. */
+  execute(sql: string, options?: RunOptions): Promise<void>;
+  query(sql: string, options?: RunOptions): Promise<Result>;
+  digest(sql: string, options?: RunOptions): Promise<Digest>;
+  /** The milliseconds that a query takes to its last row, with no row converted to JavaScript. */
+  time(sql: string, options?: RunOptions): Promise<number>;
+  /** Runs a query and measures each operator. */
+  profile?(sql: string, options?: ProfileOptions): Promise<Profile>;
+  /** One sentence for each place where the engine, pinned, would not follow the plan that `sql` was written from. */
+  departures?(sql: string, plan: Plan, options?: RunOptions): Promise<readonly string[]>;
+  /** Gathers statistics: one entry for each table asked for, holding only the columns and partitions asked for. */
+  analyze(request?: AnalyzeRequest): Promise<readonly TableEntry[]>;
+  close(): Promise<void>;
+}
+
+/**
+ * - `optimized`: the engine's own optimizer plans the query.
+ * - `pinned`: it keeps the written join tree and build sides, and optimizes the rest.
+ * - `written`: no optimizer runs, as far as the engine allows.
+ */
+export type Mode = "optimized" | "pinned" | "written";
+
+export interface RunOptions {
+  /** `optimized` by default. */
+  readonly mode?: Mode | undefined;
+  /** Stops the statement in the engine. */
+  readonly signal?: AbortSignal | undefined;
+  readonly timeoutMs?: number | undefined;
+}
+
+export interface ProfileOptions extends RunOptions {
+  /** Turns off run-time filters and pruning by statistics, so that each join yields its true row count. */
+  readonly trueRows?: boolean | undefined;
+}
+
+/**
+ * A `number` is a floating-point value, or an integer within ±2^53. Larger integers, decimals, dates and
+ * all else are exact text, spelled as in `Value`; the column's type says which.
+ */
+export type Cell = null | boolean | number | string;
+export type Row = readonly Cell[];
+
+export interface Result {
+  readonly columns: readonly { readonly name: string; readonly type: SqlType }[];
+  readonly rows: readonly Row[];
+}
+
+/** What stands for a result whatever the order of its rows. `compareDigests` compares two. */
+export interface Digest {
+  readonly rows: number;
+  /** The sum of a hash of each row's exact (not floating-point) columns. */
+  readonly checksum: string;
+  /**
+   * Per floating-point column, over its finite values: their sum, each weighted by its row's hash so that
+   * values cannot swap rows, and the sum of their absolute values, which scales the tolerance.
+   */
+  readonly sums: readonly { readonly sum: number; readonly magnitude: number }[];
+}
+
+export interface Profile {
+  readonly totalMs: number;
+  readonly optimizerMs: number | undefined;
+  readonly root: ProfileNode;
+}
+
+export type ProfileKind =
+  "scan" | "filter" | "project" | "join" | "aggregate" | "window" | "sort" | "limit" | "union" | "other";
+
+export interface ProfileNode {
+  readonly kind: ProfileKind;
+  /** The engine's own name for the operator. */
+  readonly name: string;
+  /** What a scan reads. */
+  readonly table: string | undefined;
+  /** Rows put out. */
+  readonly rows: number | undefined;
+  readonly estimatedRows: number | undefined;
+  /** Its own time, summed over threads. */
+  readonly ms: number | undefined;
+  /** What else the engine says of it: conditions, join type, filters. */
+  readonly details: Readonly<Record<string, string>>;
+  /** A hash join's probe side, then its build side. */
+  readonly inputs: readonly ProfileNode[];
+}
+
+export interface AnalyzeRequest {
+  /** All by default. Names match in any letter case. */
+  readonly tables?: readonly string[] | undefined;
+  readonly columns?: readonly string[] | undefined;
+  /** Values of some or all partition columns: only these partitions' rows, bytes and files are gathered. */
+  readonly partition?: Readonly<Record<string, string>> | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** Sent as work on a table begins. */
+export interface Progress {
+  readonly table: string;
+  /** How many tables are finished. */
+  readonly done: number;
+  readonly total: number;
+}
+
+/** `failed`: the engine refused the statement. `lost`: the connection is gone, and no later one will run. */
+export type Failure = "failed" | "timeout" | "cancelled" | "lost";
+
+/** Why a statement gave no result. */
+export class EngineError extends CostcError {
+  readonly failure: Failure;
+
+  constructor(failure: Failure, message: string, help?: string) {
+    super(message, { help });
+    this.failure = failure;
+  }
+}
