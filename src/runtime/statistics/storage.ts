@@ -1,0 +1,81 @@
+import type { Column, Columns, Ordering } from "../plan/column.js";
+import type { Definition, Scan } from "../plan/operators.js";
+import type { Partition } from "../plan/table.js";
+import type { Rel } from "../rel.js";
+
+export interface Index {
+  readonly columns: Columns;
+  readonly unique: boolean;
+}
+
+export interface ScanPartition {
+  readonly values: readonly Definition[];
+  readonly share: number;
+}
+
+export function isPartitionColumn({ source }: Column): boolean {
+  return source !== undefined && source.table.partitionedBy.includes(source.column.name);
+}
+
+function readColumn(scan: Scan, name: string): Column | undefined {
+  return scan.reads.find((column) => column.source?.column.name === name);
+}
+
+/** The scan's columns of these names, up to the first that it does not read. */
+function readPrefix(scan: Scan, names: readonly string[]): Columns {
+  const columns: Column[] = [];
+  for (const name of names) {
+    const column = readColumn(scan, name);
+    if (!column) break;
+    columns.push(column);
+  }
+  return columns;
+}
+
+export function bucketedBy(rel: Rel): Columns {
+  const scan = rel.node as Scan;
+  const columns = readPrefix(scan, scan.table.bucketedBy);
+  return columns.length === scan.table.bucketedBy.length ? columns : [];
+}
+
+/** Nulls sort last, as in the language's `ascending`: the catalog does not say where they are. */
+export function sortedBy(rel: Rel): Ordering {
+  const scan = rel.node as Scan;
+  const stored = scan.table.sortedBy;
+  const names = stored.map(({ column }) => column);
+  return readPrefix(scan, names).map((column, i) => ({
+    column,
+    descending: stored[i]?.descending ?? false,
+    nullsFirst: false,
+  }));
+}
+
+export function indexesOf(rel: Rel): readonly Index[] {
+  const scan = rel.node as Scan;
+  return scan.table.indexes.flatMap((index) => {
+    const columns = readPrefix(scan, index.columns);
+    const unique = index.unique && columns.length === index.columns.length;
+    return columns.length === 0 ? [] : [{ columns, unique }];
+  });
+}
+
+export function partitionsOf(rel: Rel): readonly ScanPartition[] {
+  const scan = rel.node as Scan;
+  const { partitions, partitionedBy } = scan.table;
+  const columns = partitionedBy.map((name) => readColumn(scan, name));
+  const sizes = relativeSizes(partitions);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  return partitions.map((partition, p) => ({
+    values: columns.flatMap((column, c): Definition[] => {
+      const value = partition.values[c];
+      return column ? [{ column, value: value ? { kind: "Literal", value } : { kind: "Null" } }] : [];
+    }),
+    share: total > 0 ? (sizes[p] ?? 0) / total : 1 / partitions.length,
+  }));
+}
+
+/** By rows or else by bytes, whichever every partition has; else all alike. */
+function relativeSizes(partitions: readonly Partition[]): readonly number[] {
+  const measure = (["rows", "bytes"] as const).find((name) => partitions.every((p) => p[name] !== undefined));
+  return partitions.map((partition) => (measure && partition[measure]) ?? 1);
+}
