@@ -1,0 +1,41 @@
+import { max, median } from "simple-statistics";
+import { graphCase } from "./cases.js";
+import { graph } from "./graphs.js";
+import type { Ours, Planned } from "./ours.js";
+import { figure, printTable, type Targets } from "./report.js";
+
+const SHAPES = [
+  ["chain", 24],
+  ["cycle", 16],
+  ["star", 12],
+  ["snowflake", 15],
+  ["clique", 9],
+] as const;
+const TRIALS = 15;
+
+/** The cost of the plan found with a budget of one pair, over that of the exact one, on seeded table sizes. */
+export function fallback(ours: Ours, targets: Targets): void {
+  console.error("fallback…");
+  let seed = 1;
+  const randomRows = (): number => {
+    seed = (seed * 48271) % 2147483647;
+    return Math.round(10 ** (1 + (6 * seed) / 2147483647));
+  };
+  const all: number[] = [];
+  const rows = SHAPES.map(([shape, size]) => {
+    const trials = Array.from({ length: TRIALS }, () => graphCase(graph(shape, size, randomRows)));
+    const queries = trials.flatMap(({ queries, catalog }) => queries.map((query) => ({ ...query, catalog })));
+    const plans = (budget: number): readonly Planned[] =>
+      ours.plan(
+        queries.map((query) => ({ ...query, budget })),
+        0,
+      ).planned;
+    const best = plans(1e9);
+    if (!best.every((plan) => plan.exact)) throw new Error(`${shape} ${size} was not solved exactly`);
+    const ratios = plans(1).map((plan, i) => plan.cost / (best[i]?.cost ?? NaN));
+    all.push(...ratios);
+    return [`${shape} ${size}`, String(TRIALS), figure(median(ratios)), figure(max(ratios))];
+  });
+  printTable("The fallback's cost over the optimum", ["case", "trials", "median", "worst"], rows);
+  targets.atMost("fallback: median cost over the optimum", median(all), 1.1, "×");
+}
