@@ -1,0 +1,1 @@
+export { type TargetName, writeSql } from "./write/index.js";

@@ -1,0 +1,133 @@
+import type { Column } from "../../runtime/plan/column.js";
+import type {
+  Aggregate,
+  Call,
+  Definition,
+  GroupingSets,
+  LogicalPlan,
+  Window,
+} from "../../runtime/plan/operators.js";
+import type { Scalar } from "../../runtime/plan/scalar.js";
+import { project, ref } from "../build.js";
+import { producedBy } from "../columns.js";
+import { columnsIn } from "../scalars.js";
+import { scratchColumn } from "./lower.js";
+import type { Bindings, Select } from "./select.js";
+import { including, type Needed, type Statement } from "./statement.js";
+import { list } from "./text.js";
+
+function argumentsOf(calls: readonly Call[]): Set<Column> {
+  return columnsIn(calls.flatMap((call) => call.arguments));
+}
+
+/** SQL gives an aggregate of outer columns alone to the outer query, so such arguments are projected first. */
+function localized(
+  out: Statement,
+  input: LogicalPlan,
+  calls: readonly Call[],
+): [LogicalPlan, readonly Call[]] {
+  if (out.mayHoist) return [input, calls];
+  const local = producedBy(input);
+  const define: Definition[] = [];
+  const localize = (value: Scalar): Scalar => {
+    const reads = [...columnsIn([value])];
+    if (reads.length === 0 || reads.some((column) => local.has(column))) return value;
+    const column = scratchColumn("argument", value);
+    define.push({ column, value });
+    return ref(column);
+  };
+  const changed = calls.map((call) => ({ ...call, arguments: call.arguments.map(localize) }));
+  return [project(input, define), changed];
+}
+
+function group(out: Statement, select: Select, keys: readonly Column[], calls: readonly Call[]): void {
+  const scalars = out.scalars(select);
+  const bindings: Bindings = new Map(keys.map((key) => [key, select.binding(key)]));
+  for (const call of calls) bindings.set(call.column, { kind: "inline", text: scalars.call(call) });
+  select.bindings = bindings;
+  select.stage = "grouped";
+}
+
+export function writeAggregate(out: Statement, node: Aggregate, needed: Needed): Select {
+  const wanted = node.calls.filter((call) => needed.has(call.column));
+  const [input, calls] = localized(out, node.input, wanted);
+  const reads = including(argumentsOf(calls), node.keys);
+  const select = out.open(out.write(input, reads), reads, "from");
+  if (node.keys.length > 0) {
+    select.groupBy = list(node.keys.map(out.scalars(select).column), ",");
+  } else if (calls.length === 0) {
+    // Without an aggregate in its select list, the query would not give exactly one row.
+    group(
+      out,
+      select,
+      [],
+      [{ column: scratchColumn("n", "bigint"), name: "count", arguments: [], distinct: false }],
+    );
+    return out.nest(select);
+  }
+  group(out, select, node.keys, calls);
+  return select;
+}
+
+export function writeGroupingSets(out: Statement, node: GroupingSets, needed: Needed): Select {
+  const { target } = out;
+  const wanted = node.calls.filter((call) => needed.has(call.column));
+  const [input, calls] = localized(out, node.input, wanted);
+  const keys = node.keys.map((key) => key.column).filter((key) => node.sets.some((set) => set.includes(key)));
+  const reads = including(argumentsOf(calls), keys);
+  // Each key is a column of its own, even where two have one value.
+  const select = out.nest(out.write(project(input, node.keys), reads));
+  const { column } = out.scalars(select);
+  const mask = keys.length > 0 ? target.call("grouping", keys.map(column), false, []) : "0";
+  const masks = node.sets.map((set) =>
+    keys.reduce((bits, key) => bits * 2n + (set.includes(key) ? 0n : 1n), 0n),
+  );
+  const sets = new Set(
+    node.sets.map(
+      (set) =>
+        `(${keys
+          .filter((key) => set.includes(key))
+          .map(column)
+          .join(", ")})`,
+    ),
+  );
+  select.groupBy = ["GROUPING SETS (", list([...sets], ","), ")"];
+  group(out, select, keys, calls);
+  for (const { column: key } of node.keys)
+    if (!keys.includes(key) && needed.has(key))
+      select.bindings.set(key, {
+        kind: "once",
+        text: key.type === "unknown" ? "NULL" : target.cast("NULL", key.type, "unknown"),
+      });
+
+  if (sets.size === node.sets.length) {
+    const arms = masks.map((bits, index) => `WHEN ${bits} THEN ${index}`).join(" ");
+    if (needed.has(node.set))
+      select.bindings.set(node.set, { kind: "once", text: `CASE ${mask} ${arms} END` });
+    return out.nest(select);
+  }
+  // GROUPING cannot tell a repeated set from its twin: each is computed once, and joined to its numbers.
+  select.bindings.set(node.set, { kind: "once", text: mask });
+  const grouped = out.nest(select);
+  const [alias, bits, index] = [out.alias("sets"), target.quote("mask"), target.quote("set")];
+  const numbers = `(VALUES ${masks.map((value, at) => `(${value}, ${at})`).join(", ")}) AS ${alias}(${bits}, ${index})`;
+  const on = `${out.scalars(grouped).column(node.set)} = ${alias}.${bits}`;
+  const joined = grouped.joined([" JOIN ", numbers, " ON ", on]);
+  joined.bindings.set(node.set, { kind: "stored", text: `${alias}.${index}` });
+  return joined;
+}
+
+export function writeWindow(out: Statement, node: Window, needed: Needed): Select {
+  const calls = node.calls.filter((call) => needed.has(call.column));
+  if (calls.length === 0) return out.write(node.input, needed);
+  const reads = including(argumentsOf(calls), [...node.partition, ...node.order.map((key) => key.column)]);
+  const select = out.open(out.write(node.input, including(needed, reads)), reads, "from", "windowed");
+  const scalars = out.scalars(select);
+  for (const call of calls)
+    select.bindings.set(call.column, {
+      kind: "once",
+      text: scalars.over(call, node.partition, node.order, node.frame),
+    });
+  select.stage = "windowed";
+  return select;
+}

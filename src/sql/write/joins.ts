@@ -1,0 +1,87 @@
+import type { Column } from "../../runtime/plan/column.js";
+import type { Apply, Join } from "../../runtime/plan/operators.js";
+import { filter } from "../build.js";
+import { freeIn } from "../columns.js";
+import { columnsIn } from "../scalars.js";
+import { lowerMark, lowerSingle } from "./lower.js";
+import { nullAwareMatch } from "./membership.js";
+import type { Select } from "./select.js";
+import { including, type Needed, type Statement } from "./statement.js";
+import type { WrittenJoin } from "./target.js";
+import { list, NEWLINE, parenthesized, type Text } from "./text.js";
+
+const FLIPPED = {
+  Inner: "Inner",
+  Left: "Right",
+  Full: "Full",
+  Semi: "RightSemi",
+  Anti: "RightAnti",
+} as const;
+
+export function writeJoin(out: Statement, node: Join | Apply, needed: Needed): Select {
+  const { joinKind, mark } = node;
+  if (joinKind === "Single") return out.write(lowerSingle(node), needed);
+  if (joinKind === "Mark") {
+    if (!mark || !needed.has(mark)) return out.write(node.left, needed);
+    const lowered = lowerMark(node, mark);
+    if (lowered) return out.write(lowered, needed);
+    const [select, matched] = nullAwareMatch(out, node, needed) ?? exists(out, node, needed);
+    select.bindings.set(mark, { kind: "once", text: matched });
+    return select;
+  }
+  if (joinKind === "Semi" || joinKind === "Anti") {
+    const tested = node.kind === "Apply" ? exists(out, node, needed) : nullAwareMatch(out, node, needed);
+    if (tested) {
+      const [select, matched] = tested;
+      select.where.push(joinKind === "Anti" ? ["NOT ", matched] : matched);
+      return select;
+    }
+  }
+  return node.kind === "Apply" ? writeLateral(out, node, needed) : writePlain(out, node, joinKind, needed);
+}
+
+/** A SELECT that is just its FROM clause. For hints, that must be one named relation. */
+function relation(out: Statement, select: Select): Select {
+  return select.bare && (!out.target.hint || select.alias !== undefined) ? select : out.nest(select);
+}
+
+function writePlain(out: Statement, node: Join, kind: keyof typeof FLIPPED, needed: Needed): Select {
+  const { target } = out;
+  const flip = node.pin?.build === "left" && !target.hint;
+  const reads = including(needed, columnsIn(node.on));
+  const first = relation(out, out.write(flip ? node.right : node.left, reads));
+  const second = relation(out, out.write(flip ? node.left : node.right, reads));
+  const scalars = out.scalars(first, second);
+  const on = node.on.map((conjunct) => scalars.term(conjunct));
+  const written: WrittenJoin = flip ? FLIPPED[kind] : kind;
+  const operand: Text = second.alias === undefined ? parenthesized(second.from ?? "") : (second.from ?? "");
+  const rest =
+    written === "Inner" && on.length === 0
+      ? ["CROSS JOIN ", operand]
+      : [target.joinKeyword(written), " ", operand, " ON ", on.length > 0 ? list(on, "AND") : "TRUE"];
+  if (kind === "Semi" || kind === "Anti") (flip ? first : second).bindings.clear();
+  const select = first.joined([NEWLINE, rest], second.bindings);
+  select.hint = target.hint?.(node.pin, { left: first.alias ?? "", right: second.alias ?? "" }) ?? "";
+  return select;
+}
+
+/** The left input, and the right one with the join's condition, written where it can read the left. */
+function correlated(out: Statement, node: Join | Apply, needed: Needed, inner: Needed): [Select, Select] {
+  const matches = filter(node.right, node.on);
+  const outer: Set<Column> = freeIn(matches);
+  const left = relation(out, out.write(node.left, including(needed, outer)));
+  return [left, out.within(left, () => out.write(matches, inner))];
+}
+
+function exists(out: Statement, node: Join | Apply, needed: Needed): [Select, Text] {
+  const [left, right] = correlated(out, node, needed, new Set());
+  return [left, ["EXISTS ", parenthesized(right.text([]))]];
+}
+
+function writeLateral(out: Statement, node: Apply, needed: Needed): Select {
+  const [left, inner] = correlated(out, node, needed, needed);
+  const right = out.nest(inner);
+  const lateral = ["JOIN LATERAL ", right.from ?? ""];
+  const rest = node.joinKind === "Left" ? ["LEFT ", lateral, " ON TRUE"] : ["CROSS ", lateral];
+  return left.joined([NEWLINE, rest], right.bindings);
+}

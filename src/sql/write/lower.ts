@@ -1,0 +1,124 @@
+import type { Column } from "../../runtime/plan/column.js";
+import type { Apply, Call, Definition, Join, LogicalPlan } from "../../runtime/plan/operators.js";
+import type { Conjuncts, Scalar } from "../../runtime/plan/scalar.js";
+import { kindOfType, type SqlType } from "../../runtime/plan/value.js";
+import { apply, compare, filter, integer, isNull, literal, not, project, ref, TRUE, when } from "../build.js";
+import { producedBy } from "../columns.js";
+import { columnsIn, isVolatile } from "../scalars.js";
+import { typeOf } from "../types.js";
+
+// SQL has no words for Single and Mark joins. Here they become left joins that an engine can hash.
+
+/** A column that lives only in the text being written. */
+export function scratchColumn(name: string, of: SqlType | Scalar): Column {
+  return { id: -1, name, type: typeof of === "string" ? of : typeOf(of), source: undefined };
+}
+
+export interface Equality {
+  readonly op: "Eq" | "Same";
+  readonly left: Scalar;
+  readonly right: Scalar;
+}
+
+/** A join's conjuncts by the inputs that they read. */
+export class Condition {
+  readonly leftOnly: Scalar[] = [];
+  readonly rightOnly: Scalar[] = [];
+  readonly mixed: Scalar[] = [];
+  private readonly left: ReadonlySet<Column>;
+  private readonly right: ReadonlySet<Column>;
+
+  constructor({ left, right, on }: Join | Apply) {
+    this.left = producedBy(left);
+    this.right = producedBy(right);
+    for (const conjunct of on) {
+      const side = this.sideOf(conjunct);
+      (side === "left" ? this.leftOnly : side === "right" ? this.rightOnly : this.mixed).push(conjunct);
+    }
+  }
+
+  equality(scalar: Scalar): Equality | undefined {
+    if (scalar.kind !== "Compare" || (scalar.op !== "Eq" && scalar.op !== "Same")) return undefined;
+    const { op, a, b } = scalar;
+    const sides = `${this.sideOf(a)} ${this.sideOf(b)}`;
+    if (sides === "left right") return { op, left: a, right: b };
+    return sides === "right left" ? { op, left: b, right: a } : undefined;
+  }
+
+  private sideOf(scalar: Scalar): "left" | "right" | "both" {
+    const reads = [...columnsIn([scalar])];
+    if (isVolatile(scalar)) return "both";
+    if (!reads.some((column) => this.right.has(column))) return "left";
+    return reads.some((column) => this.left.has(column)) ? "both" : "right";
+  }
+}
+
+/** Whether distinct right values stay distinct when they are cast for the comparison. */
+function comparesExactly({ left, right }: Equality): boolean {
+  const [a, b] = [typeOf(left), typeOf(right)];
+  const kinds = [kindOfType(a), kindOfType(b)];
+  if (kinds.every((kind) => kind === "integer" || kind === "decimal")) return true;
+  return a === b ? a !== "unknown" : kinds.every((kind) => kind === "string");
+}
+
+/** The left join with the right input grouped by its keys; `undefined` unless equalities are all that link the two. */
+function joinGrouped(node: Join | Apply, calls: (keys: readonly Column[]) => Call[]): Join | undefined {
+  if (node.kind === "Apply") return undefined;
+  const condition = new Condition(node);
+  const own = producedBy(node.right);
+  const define: Definition[] = [];
+  const keys = new Set<Column>();
+  const on: Scalar[] = [];
+  for (const conjunct of condition.mixed) {
+    const equality = condition.equality(conjunct);
+    if (!equality || !comparesExactly(equality)) return undefined;
+    const { op, left, right } = equality;
+    const key = right.kind === "Ref" ? right.column : scratchColumn("key", right);
+    if (!own.has(key)) define.push({ column: key, value: right });
+    keys.add(key);
+    on.push(compare(op, left, ref(key)));
+  }
+  const input = project(filter(node.right, condition.rightOnly), define);
+  const right: LogicalPlan = { kind: "Aggregate", input, keys: [...keys], calls: calls([...keys]) };
+  return { ...node, joinKind: "Left", right, on: [...on, ...condition.leftOnly], mark: undefined };
+}
+
+function counting(column: Column): Call {
+  return { column, name: "count", arguments: [], distinct: false };
+}
+
+function moreThan(count: Column, limit: number): Scalar {
+  return compare("Gt", ref(count), integer(limit));
+}
+
+export function lowerSingle(node: Join | Apply): LogicalPlan {
+  const matches = scratchColumn("matches", "bigint");
+  const calls = (keys: readonly Column[]): Call[] => [
+    counting(matches),
+    ...[...producedBy(node.right)]
+      .filter((column) => !keys.includes(column))
+      .map((column) => ({ column, name: "any_value", arguments: [ref(column)], distinct: false })),
+  ];
+  const joined = joinGrouped(node, calls) ?? {
+    ...node,
+    kind: "Apply",
+    joinKind: "Inner",
+    right: { kind: "Aggregate", input: filter(node.right, node.on), keys: [], calls: calls([]) },
+    on: [] as Conjuncts,
+  };
+  const failure = apply(
+    "error",
+    literal("string", "More than one row returned by a subquery used as an expression"),
+  );
+  return filter(joined, [when(moreThan(matches, 1), failure, TRUE)]);
+}
+
+export function lowerMark(node: Join | Apply, mark: Column): LogicalPlan | undefined {
+  const matches = scratchColumn("matches", "bigint");
+  const joined = joinGrouped(node, () => [counting(matches)]);
+  if (joined?.right.kind !== "Aggregate") return undefined;
+  // With no keys the count is there even when it is 0.
+  const value =
+    joined.right.keys.length > 0 ? not(isNull(ref(matches))) : compare("Same", moreThan(matches, 0), TRUE);
+  return project(joined, [{ column: mark, value }]);
+}

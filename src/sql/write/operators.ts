@@ -1,0 +1,189 @@
+import type { Column, Ordering } from "../../runtime/plan/column.js";
+import type {
+  CteScan,
+  Filter,
+  Limit,
+  LogicalPlan,
+  Project,
+  Scan,
+  Union,
+  Values,
+  With,
+} from "../../runtime/plan/operators.js";
+import type { Scalar } from "../../runtime/plan/scalar.js";
+import { cast, NULL } from "../build.js";
+import { columnsIn, isVolatile } from "../scalars.js";
+import { writeAggregate, writeGroupingSets, writeWindow } from "./grouping.js";
+import { writeJoin } from "./joins.js";
+import { type Binding, Select } from "./select.js";
+import { including, type Needed, type Statement } from "./statement.js";
+import { list, NEWLINE, parenthesized, separated, type Text } from "./text.js";
+
+/** Longer expressions get a name before they are read, so stacked projections cannot multiply the text. */
+const MAX_INLINE = 200;
+
+export function writeOperator(out: Statement, node: LogicalPlan, needed: Needed): Select {
+  switch (node.kind) {
+    case "Scan":
+      return writeScan(out, node);
+    case "Values":
+      return writeValues(out, node, needed);
+    case "Filter":
+      return writeFilter(out, node, needed);
+    case "Project":
+      return writeProject(out, node, needed);
+    case "Join":
+    case "Apply":
+      return writeJoin(out, node, needed);
+    case "Aggregate":
+      return writeAggregate(out, node, needed);
+    case "GroupingSets":
+      return writeGroupingSets(out, node, needed);
+    case "Window":
+      return writeWindow(out, node, needed);
+    case "Union":
+      return writeUnion(out, node, needed);
+    case "Limit":
+      return writeLimit(out, node, needed);
+    case "With":
+      return writeWith(out, node, needed);
+    case "CteScan":
+      return writeCteScan(out, node, needed);
+  }
+}
+
+function named(out: Statement, name: string, wish: string, names: ReadonlyMap<Column, string>): Select {
+  const alias = out.alias(wish);
+  return out.from(alias === name ? name : `${name} AS ${alias}`, alias, names);
+}
+
+function writeScan(out: Statement, { table, reads, alias }: Scan): Select {
+  const names = reads.map(
+    (column) => [column, out.target.quote(column.source?.column.name ?? column.name)] as const,
+  );
+  return named(out, out.target.quote(table.name), alias ?? table.name, new Map(names));
+}
+
+/** A bare NULL keeps the type of the column that it fills. */
+function typed(value: Scalar, column: Column): Scalar {
+  return value.kind === "Null" ? cast(NULL, column.type) : value;
+}
+
+function writeValues(out: Statement, { names, tuples }: Values, needed: Needed): Select {
+  const scalars = out.scalars();
+  const columns = names.filter((column) => needed.has(column));
+  const cell = (tuple: readonly Scalar[] | undefined, column: Column): string =>
+    scalars.operand(typed(tuple?.[names.indexOf(column)] ?? NULL, column));
+  if (tuples.length <= 1) {
+    const bindings = columns.map((column): [Column, Binding] => [
+      column,
+      { kind: "once", text: cell(tuples[0], column) },
+    ]);
+    const select = new Select(undefined, new Map(bindings), undefined);
+    if (tuples.length === 0) select.where.push("FALSE");
+    return select;
+  }
+  const rows = tuples.map((tuple) => `(${columns.map((column) => cell(tuple, column)).join(", ") || "1"})`);
+  const [alias, named] = [out.alias(), out.nameColumns(columns)];
+  const header = [...named.values()].join(", ") || out.target.quote("c");
+  return out.from(["(VALUES ", list(rows, ","), `) AS ${alias}(${header})`], alias, named);
+}
+
+function writeFilter(out: Statement, { input, where }: Filter, needed: Needed): Select {
+  const reads = columnsIn(where);
+  const select = out.open(out.write(input, including(needed, reads)), reads, "from", "grouped");
+  const scalars = out.scalars(select);
+  const clause = select.stage === "from" ? select.where : select.having;
+  for (const conjunct of where) clause.push(scalars.term(conjunct));
+  return select;
+}
+
+function writeProject(out: Statement, { input, define }: Project, needed: Needed): Select {
+  const definitions = define.filter((definition) => needed.has(definition.column));
+  const reads = columnsIn(definitions.map((definition) => definition.value));
+  const below = out.write(input, including(needed, reads));
+  const select = below.exposes(reads) ? below : out.nest(below);
+  const scalars = out.scalars(select);
+  for (const { column, value } of definitions) {
+    const text = scalars.operand(typed(value, column));
+    // A constant would be read as an ordinal in GROUP BY and ORDER BY.
+    const varies = [...columnsIn([value])].some((read) => select.bindings.has(read));
+    const inline = varies && text.length <= MAX_INLINE && !isVolatile(value);
+    select.bindings.set(column, inline ? { kind: "inline", text } : { kind: "once", text });
+  }
+  return select;
+}
+
+/** Nested unions become one list of branches. */
+function writeUnion(out: Statement, node: Union, needed: Needed): Select {
+  const outputs = node.merge.map((merge) => merge.column).filter((column) => needed.has(column));
+  const names = out.nameColumns(outputs);
+  const headers = [...names.values()];
+  const branches: Text[] = [];
+  const pending: [LogicalPlan, readonly Column[]][] = [[node, outputs]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [branch, columns] = next;
+    if (branch.kind === "Union") {
+      const merges = new Map(branch.merge.map((merge) => [merge.column, merge]));
+      for (const side of ["right", "left"] as const)
+        pending.push([branch[side], columns.map((column) => merges.get(column)?.[side] ?? column)]);
+      continue;
+    }
+    const select = out.write(branch, new Set(columns));
+    const text = select.text(columns.map((column, index) => ({ column, name: headers[index] ?? "" })));
+    branches.push(select.stage === "limited" ? parenthesized(text) : text);
+  }
+  return out.subquery({ text: separated(branches, [NEWLINE, "UNION ALL", NEWLINE]), names });
+}
+
+/** Sorts a SELECT, unless its LIMIT has sorted it so already. */
+export function sorted(out: Statement, below: Select, order: Ordering): Select {
+  const columns = order.map((key) => key.column);
+  const keys = (select: Select): string[] => order.map((key) => out.scalars(select).sortKey(key));
+  if (below.exposes(columns) && keys(below).every((key, index) => key === below.orderBy[index])) return below;
+  const select = out.open(below, columns, "from", "grouped", "windowed");
+  select.orderBy = keys(select);
+  return select;
+}
+
+function writeLimit(out: Statement, { input, order, count, offset }: Limit, needed: Needed): Select {
+  const below = out.write(
+    input,
+    including(
+      needed,
+      order.map((key) => key.column),
+    ),
+  );
+  const select = sorted(out, below.stage === "limited" ? out.nest(below) : below, order);
+  select.stage = "limited";
+  select.limit = out.target.limit(count, offset);
+  return select;
+}
+
+function writeWith(out: Statement, { name, definition, body }: With, needed: Needed): Select {
+  const reads = out.operators.flatMap((node) =>
+    node.kind === "CteScan" && node.name === name ? node.reads : [],
+  );
+  const { cte, declaration } = out.declare(
+    name,
+    out.write(definition, new Set(reads.map((read) => read.source))),
+  );
+  out.ctes.set(name, cte);
+  if (out.mayHoist) {
+    out.hoist(declaration);
+    return out.write(body, needed);
+  }
+  const { text, names } = out.export(out.write(body, needed));
+  return out.subquery({ text: ["WITH ", declaration, NEWLINE, text], names });
+}
+
+function writeCteScan(out: Statement, { name, reads, alias }: CteScan, needed: Needed): Select {
+  const cte = out.ctes.get(name);
+  if (!cte) throw new Error(`The plan scans ${name} outside its With.`);
+  const names = new Map<Column, string>();
+  for (const { column, source } of reads) {
+    const stored = cte.names.get(source);
+    if (stored !== undefined && needed.has(column)) names.set(column, stored);
+  }
+  return named(out, cte.name, alias ?? name, names);
+}

@@ -1,0 +1,138 @@
+import type { Column } from "../../runtime/plan/column.js";
+import type { LogicalPlan } from "../../runtime/plan/operators.js";
+import { operatorsOf } from "../columns.js";
+import { ScalarWriter } from "./scalar.js";
+import { type Bindings, Names, Select } from "./select.js";
+import type { Target } from "./target.js";
+import { NEWLINE, parenthesized, separated, type Text } from "./text.js";
+
+export type Needed = ReadonlySet<Column>;
+
+/** A query with the quoted names of its columns. */
+export interface Exported {
+  readonly text: Text;
+  readonly names: ReadonlyMap<Column, string>;
+}
+
+export type Cte = Omit<Exported, "text"> & { readonly name: string };
+
+/** The state of one statement being written. Names are handed out in order of appearance, never from ids. */
+export class Statement {
+  /** The definitions of the `With`s in scope. */
+  readonly ctes = new Map<string, Cte>();
+  readonly operators: readonly LogicalPlan[];
+  private readonly aliases = new Names();
+  private readonly cteNames: Names;
+  private readonly hoisted: Text[] = [];
+  /** The bindings of the enclosing queries, within a correlated subquery. */
+  private readonly outer: Bindings[] = [];
+  private subqueries = 0;
+
+  constructor(
+    readonly target: Target,
+    root: LogicalPlan,
+    private readonly writeOperator: (out: Statement, node: LogicalPlan, needed: Needed) => Select,
+  ) {
+    this.operators = operatorsOf(root);
+    this.cteNames = new Names(
+      this.operators.flatMap((node) => (node.kind === "Scan" ? [node.table.name] : [])),
+    );
+  }
+
+  /** A SELECT that binds those of `needed` that `node` produces. */
+  write(node: LogicalPlan, needed: Needed): Select {
+    const select = this.writeOperator(this, node, needed);
+    for (const column of select.bindings.keys()) if (!needed.has(column)) select.bindings.delete(column);
+    return select;
+  }
+
+  within<T>(outer: Select, write: () => T): T {
+    this.outer.push(outer.bindings);
+    const result = write();
+    this.outer.pop();
+    return result;
+  }
+
+  scalars(...selects: readonly Select[]): ScalarWriter {
+    const scopes = [...selects.map((select) => select.bindings), ...this.outer.toReversed()];
+    return new ScalarWriter(this.target, (column) => {
+      const binding = scopes.find((scope) => scope.has(column))?.get(column);
+      if (binding && binding.kind !== "once") return binding.text;
+      throw new Error(`The plan reads the column ${column.name} where nothing produces it.`);
+    });
+  }
+
+  /** Columns are named in the order of `columns`. */
+  nameColumns(columns: Iterable<Column>): Map<Column, string> {
+    const names = new Names();
+    return new Map(
+      [...columns].map((column) => [column, this.target.quote(names.fresh(plain(column.name)))]),
+    );
+  }
+
+  export(select: Select): Exported {
+    const names = this.nameColumns(select.bindings.keys());
+    return { text: select.text([...names].map(([column, name]) => ({ name, column }))), names };
+  }
+
+  alias(wish?: string): string {
+    return this.target.quote(this.aliases.fresh(wish === undefined ? `s${++this.subqueries}` : plain(wish)));
+  }
+
+  /** A SELECT from one named relation. */
+  from(from: Text, alias: string, names: ReadonlyMap<Column, string>): Select {
+    const bindings: Bindings = new Map();
+    for (const [column, name] of names) bindings.set(column, { kind: "stored", text: `${alias}.${name}` });
+    return new Select(from, bindings, alias);
+  }
+
+  subquery({ text, names }: Exported, alias = this.alias()): Select {
+    return this.from([parenthesized(text), " AS ", alias], alias, names);
+  }
+
+  /** Starts a new SELECT over this one. */
+  nest(select: Select): Select {
+    return this.subquery(this.export(select), select.alias);
+  }
+
+  /** This SELECT if it has not passed `stage` and can read the columns; else a new one over it. */
+  open(select: Select, columns: Iterable<Column>, ...stages: readonly Select["stage"][]): Select {
+    return stages.includes(select.stage) && select.exposes(columns) ? select : this.nest(select);
+  }
+
+  /** Declares a CTE that is computed once. The caller places `declaration`, or gives it to `hoist`. */
+  declare(wish: string, select: Select): { cte: Cte; declaration: Text } {
+    const { text, names } = this.export(select);
+    const name = this.target.quote(this.cteNames.fresh(plain(wish)));
+    return {
+      cte: { name, names },
+      declaration: [name, " ", this.target.computedOnce, " ", parenthesized(text)],
+    };
+  }
+
+  /** Whether a CTE may move to the head of the statement from here. */
+  get mayHoist(): boolean {
+    return this.outer.length === 0;
+  }
+
+  hoist(declaration: Text): void {
+    this.hoisted.push(declaration);
+  }
+
+  finish(body: Text): Text {
+    return this.hoisted.length === 0
+      ? body
+      : ["WITH ", separated(this.hoisted, [",", NEWLINE]), NEWLINE, body];
+  }
+}
+
+/** Inner names are for people, so they are cut down to what every engine takes. */
+function plain(name: string): string {
+  return name.replace(/\W+/g, "_").replace(/^_|_$/g, "").slice(0, 40) || "c";
+}
+
+export function including(needed: Needed, more: Iterable<Column>): Set<Column> {
+  const all = new Set(needed);
+  for (const column of more) all.add(column);
+  return all;
+}
