@@ -32,6 +32,7 @@ export const records: readonly BuiltinRecord[] = [
   record("EquiKey", { left: "Column", right: "Column", conjunct: "Scalar" }, "A conjunct that equates a column of each input."),
   record("Split", { partial: "[Call]", final: "[Call]" }, "Calls in two steps: `final` combines the results of `partial`."),
   record("Copy", { rel: "Rel", renames: "[Rename]" }, "A relation with new columns, and the `source` that each stands for."),
+  record("CteUse", { reads: "[Rename]", where: "[Scalar]" }, "One `CteScan`, with the conjuncts of the `Filter` directly above it."),
 ];
 
 // prettier-ignore
@@ -40,6 +41,7 @@ const relations: readonly Member[] = [
   property("Rel", "free", "[Column]", "$0.free", "The columns that it reads but does not produce: those of an enclosing `Apply`."),
   property("Rel", "notNull", "[Column]", "$0.notNull", "Its columns that are never null."),
   property("Rel", "holds", "[Scalar]", "$0.holds", "Conjuncts that are true of every row."),
+  method("Rel", "holdsOn", { column: "Column" }, "[Scalar]", "rt.holdsOn($0, $1)", "Conjuncts that are true of every row, and read this column alone."),
   method("Rel", "unique", { columns: "[Column]" }, "Bool", "$0.unique($1)", "No two rows agree on these columns; nulls count as equal. For `[]`: it has at most one row."),
   property("Rel", "wholeTable", "Table?", "$0.wholeTable", "The table of which it has every row, once."),
   property("Rel", "needed", "[Column]", "$0.needed", "Its columns that anything above reads."),
@@ -48,7 +50,9 @@ const relations: readonly Member[] = [
   method("Rel", "determines", { columns: "[Column]", column: "Column" }, "Bool", "rt.determines($0, $1, $2)", "Rows that agree on `columns` agree on `column`."),
   method("Rel", "references", { other: "Rel", conjuncts: "[Scalar]" }, "Bool", "rt.references($0, $1, $2)", "The conjuncts are exactly a declared foreign key from this relation to the table of `other`."),
   method("Rel", "copy", { tag: "String" }, "Copy", "rt.copyRel($0, $1)", "The same relation with new columns, keyed on the matched node and the tag."),
-  property("Rel", "isVolatile", "Bool", "rt.isVolatileRel($0)", "Two evaluations of it may give different rows."),
+  property("Rel", "isVolatile", "Bool", "rt.isVolatileRel($0)", "Some scalar in it is volatile."),
+  property("Rel", "isRepeatable", "Bool", "rt.isRepeatable($0)", "A copy of it gives the same rows: nothing is volatile, and no `Limit` or call chooses among ties."),
+  method("Rel", "uses", { name: "String" }, "[CteUse]", "rt.cteUses($0, $1)", "Its scans of the CTE of this name."),
   property("CteScan", "definition", "Rel", "rt.cteDefinition($0)", "The relation that it reads."),
 ];
 
@@ -61,7 +65,7 @@ const columns: readonly Member[] = [
   method(undefined, "fresh", { tag: "String", type: "String" }, "Column", "$planning.fresh($1, $2)", "A new column, the same one each time for the matched node and this tag."),
   property("Table", "name", "String", "$0.name", "Its name in the catalog."),
   method(undefined, "ascending", { columns: "[Column]" }, "[SortKey]", "rt.ascending($1)", "The ordering by these columns, with nulls last."),
-  property("[SortKey]", "columns", "[Column]", "rt.orderColumns($0)", "The columns of the keys."),
+  property("[SortKey]", "columns", "[Column]", "rt.outputs($0)", "The columns of the keys."),
 ];
 
 /** What scalars, calls, definitions and lists of them share. The runtime's names start with `stem`. */
@@ -90,6 +94,13 @@ const scalars: readonly Member[] = [
   property("Scalar", "evaluate", "Value?", "rt.evaluate($0)", "Its exact value, if it is constant and not null."),
   property("Scalar", "folded", "Scalar?", "rt.fold($0)", "The `Literal` or `Null` that it comes to, if its operands are constants and its type is kept."),
   property("Scalar", "operands", "[Scalar]", "rt.operandsOf($0)", "The scalars directly inside it."),
+  property("Scalar", "size", "Number", "rt.scalarSize($0)", "The number of nodes in it."),
+  property("Scalar", "type", "String", "rt.typeOf($0)", "The SQL type of a column, cast, predicate or plain literal; otherwise `unknown`."),
+  method("Scalar", "reads", { rel: "Rel" }, "Bool", "rt.readsFrom($0, $1)", "It reads some column of the relation."),
+  method("Scalar", "restate", { old: "[Column]", new: "[Column]" }, "Scalar?", "rt.restate($0, $1, $2)", "`rename` for a predicate, to columns of equal value; `none` if their types could change its truth."),
+  property("[Scalar]", "notNull", "[Column]", "rt.notNullColumns($0)", "The columns that are not null wherever the conjuncts are true."),
+  method("[Scalar]", "pinned", { rel: "Rel" }, "[Column]", "rt.pinned($0, $1)", "The relation's columns that the conjuncts hold to one value, by equality with something from outside it."),
+  property("[Scalar]", "withoutImplied", "[Scalar]", "rt.withoutImplied($0)", "The conjuncts less those that the rest imply."),
   method("[Scalar]", "equiKeys", { left: "Rel", right: "Rel" }, "[EquiKey]", "rt.equiKeys($0, $1, $2)", "The conjuncts that compare a column of each input by `Eq` or `Same`."),
   method("[Scalar]", "implied", { columns: "[Column]" }, "[Scalar]", "rt.implied($0, $1)", "What follows from the conjuncts about these columns alone, through equalities and out of `Or`."),
   method("[Scalar]", "implies", { scalar: "Scalar" }, "Bool", "rt.implies($0, $1)", "The scalar is provably true wherever the conjuncts are."),
@@ -106,6 +117,7 @@ const values: readonly Member[] = [
   property("Value", "text", "String", "$0.text", "Its exact text, without quotes."),
   property("Value", "kind", "String", "$0.kind", "One of `boolean integer decimal double string date time timestamp interval`."),
   property("Value", "asBool", "Bool?", "rt.asBool($0)", "Its truth, if it is a boolean."),
+  method("Value", "convert", { type: "String" }, "Value?", "rt.convert($0, $1)", "The same value in another SQL type; `none` if that would round it or fail."),
   method(undefined, "boolValue", { truth: "Bool" }, "Value", "rt.boolValue($1)", "TRUE or FALSE."),
   method(undefined, "numberValue", { number: "Number" }, "Value", "rt.numberValue($1)", "An integer if the number is whole, or else a double."),
   method(undefined, "stringValue", { text: "String" }, "Value", "rt.stringValue($1)", "A SQL string."),

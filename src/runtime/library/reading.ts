@@ -1,0 +1,54 @@
+// `columns`, `substitute` and `rename`, for scalars, calls, definitions and lists of them.
+import type { Columns } from "../plan/column.js";
+import type { Call, Definition } from "../plan/operators.js";
+import type { Scalar } from "../plan/scalar.js";
+import { mapCall, mapDefinition, mapShared } from "../scalars/operands.js";
+import { renaming, substituting } from "../scalars/substitute.js";
+import { conjunctColumns, scalarColumns } from "../scalars/summary.js";
+
+type Change = (scalar: Scalar) => Scalar;
+type Mapper<T> = (target: T, change: Change) => T;
+
+function substituteIn<T>(map: Mapper<T>): (target: T, definitions: readonly Definition[]) => T {
+  return (target, definitions) => map(target, substituting(definitions));
+}
+
+function renameIn<T>(map: Mapper<T>): (target: T, old: Columns, replacements: Columns) => T {
+  return (target, old, replacements) => map(target, renaming(old, replacements));
+}
+
+function each<T>(map: Mapper<T>): Mapper<readonly T[]> {
+  return (list, change) => mapShared(list, (element) => map(element, change));
+}
+
+const mapScalar: Mapper<Scalar> = (scalar, change) => change(scalar);
+
+export const substituteScalar = substituteIn(mapScalar);
+export const substituteScalars = substituteIn(each(mapScalar));
+export const substituteCall = substituteIn(mapCall);
+export const substituteCalls = substituteIn(each(mapCall));
+export const substituteDefinition = substituteIn(mapDefinition);
+export const substituteDefinitions = substituteIn(each(mapDefinition));
+
+export const renameScalar = renameIn(mapScalar);
+export const renameScalars = renameIn(each(mapScalar));
+export const renameCall = renameIn(mapCall);
+export const renameCalls = renameIn(each(mapCall));
+export const renameDefinition = renameIn(mapDefinition);
+export const renameDefinitions = renameIn(each(mapDefinition));
+
+export function callColumns(call: Call): Columns {
+  return conjunctColumns(call.arguments);
+}
+
+export function callsColumns(calls: readonly Call[]): Columns {
+  return conjunctColumns(calls.flatMap((call) => call.arguments));
+}
+
+export function definitionColumns(definition: Definition): Columns {
+  return scalarColumns(definition.value);
+}
+
+export function definitionsColumns(definitions: readonly Definition[]): Columns {
+  return conjunctColumns(definitions.map((definition) => definition.value));
+}
