@@ -26,6 +26,13 @@ export const members: readonly Member[] = [
     doc: "The catalog's statistics. A computed column has none.",
   },
   {
+    on: "[Column]",
+    name: "compoundKeys",
+    returns: "[TableKey]",
+    code: "rt.compoundKeys($0)",
+    doc: "The declared keys of several columns that these scanned columns cover.",
+  },
+  {
     on: "Histogram",
     name: "above",
     parameters: [["value", "Value"]],
@@ -142,6 +149,14 @@ export const records: readonly BuiltinRecord[] = [
       ["unique", "Bool"],
     ],
     doc: "An index of a scanned table.",
+  },
+  {
+    name: "TableKey",
+    fields: [
+      ["table", "Table"],
+      ["columns", "Columns"],
+    ],
+    doc: "A declared key of a table, in the columns of one scan.",
   },
   {
     name: "ScanPartition",

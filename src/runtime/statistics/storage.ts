@@ -1,6 +1,6 @@
 import type { Column, Columns, Ordering } from "../plan/column.js";
 import type { Definition, Scan } from "../plan/operators.js";
-import type { Partition } from "../plan/table.js";
+import type { Partition, Table } from "../plan/table.js";
 import type { Rel } from "../rel.js";
 
 export interface Index {
@@ -13,19 +13,38 @@ export interface ScanPartition {
   readonly share: number;
 }
 
+export interface TableKey {
+  readonly table: Table;
+  readonly columns: Columns;
+}
+
+export function compoundKeys(columns: Columns): readonly TableKey[] {
+  return columns.flatMap(({ source }) => {
+    if (!source) return [];
+    const { table, alias } = source;
+    const siblings = columns.filter((other) => other.source?.table === table && other.source.alias === alias);
+    return table.keys
+      .filter((names) => names.length > 1 && names[0] === source.column.name)
+      .flatMap((names) => {
+        const key = prefixAmong(siblings, names);
+        return key.length === names.length ? [{ table, columns: key }] : [];
+      });
+  });
+}
+
 export function isPartitionColumn({ source }: Column): boolean {
   return source !== undefined && source.table.partitionedBy.includes(source.column.name);
 }
 
-function readColumn(scan: Scan, name: string): Column | undefined {
-  return scan.reads.find((column) => column.source?.column.name === name);
+function columnNamed(columns: Columns, name: string): Column | undefined {
+  return columns.find((column) => column.source?.column.name === name);
 }
 
-/** The scan's columns of these names, up to the first that it does not read. */
-function readPrefix(scan: Scan, names: readonly string[]): Columns {
+/** The columns of these names, up to the first that is missing. */
+function prefixAmong(among: Columns, names: readonly string[]): Columns {
   const columns: Column[] = [];
   for (const name of names) {
-    const column = readColumn(scan, name);
+    const column = columnNamed(among, name);
     if (!column) break;
     columns.push(column);
   }
@@ -34,7 +53,7 @@ function readPrefix(scan: Scan, names: readonly string[]): Columns {
 
 export function bucketedBy(rel: Rel): Columns {
   const scan = rel.node as Scan;
-  const columns = readPrefix(scan, scan.table.bucketedBy);
+  const columns = prefixAmong(scan.reads, scan.table.bucketedBy);
   return columns.length === scan.table.bucketedBy.length ? columns : [];
 }
 
@@ -43,7 +62,7 @@ export function sortedBy(rel: Rel): Ordering {
   const scan = rel.node as Scan;
   const stored = scan.table.sortedBy;
   const names = stored.map(({ column }) => column);
-  return readPrefix(scan, names).map((column, i) => ({
+  return prefixAmong(scan.reads, names).map((column, i) => ({
     column,
     descending: stored[i]?.descending ?? false,
     nullsFirst: false,
@@ -53,7 +72,7 @@ export function sortedBy(rel: Rel): Ordering {
 export function indexesOf(rel: Rel): readonly Index[] {
   const scan = rel.node as Scan;
   return scan.table.indexes.flatMap((index) => {
-    const columns = readPrefix(scan, index.columns);
+    const columns = prefixAmong(scan.reads, index.columns);
     const unique = index.unique && columns.length === index.columns.length;
     return columns.length === 0 ? [] : [{ columns, unique }];
   });
@@ -62,7 +81,7 @@ export function indexesOf(rel: Rel): readonly Index[] {
 export function partitionsOf(rel: Rel): readonly ScanPartition[] {
   const scan = rel.node as Scan;
   const { partitions, partitionedBy } = scan.table;
-  const columns = partitionedBy.map((name) => readColumn(scan, name));
+  const columns = partitionedBy.map((name) => columnNamed(scan.reads, name));
   const sizes = relativeSizes(partitions);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   return partitions.map((partition, p) => ({
