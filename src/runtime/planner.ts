@@ -1,7 +1,7 @@
 import type { Place } from "./errors.js";
 import type { Columns } from "./plan/column.js";
 import type { LogicalPlan, Query } from "./plan/operators.js";
-import type { Dimension, Plan } from "./plan/physical.js";
+import type { Dimension, PhysicalNode, Plan } from "./plan/physical.js";
 import type { Conjuncts } from "./plan/scalar.js";
 import type { Table } from "./plan/table.js";
 
@@ -20,10 +20,13 @@ export interface Planner {
   /** The query after the `rewrite` rules, with no search. */
   rewrite(query: Query, variant?: Variant): Query;
   /**
-   * Fires one rule of any kind, alone and once, at the root (a scalar rule: throughout the root's scalars), and
-   * returns each result. A physical operator's result is the expression that its SQL is written from.
+   * Fires one rule of any kind, alone and once, wherever it matches: one query for each place and alternative.
+   * A physical operator's result is the expression that its SQL is written from. A declared operator may stand
+   * in the query as `{ kind: "Extension", name, fields }`.
    */
   fire(rule: string, query: Query, variant?: Variant): readonly Query[];
+  /** The query with its declared operators replaced by what they mean. */
+  expand(query: Query, variant?: Variant): Query;
   /** What the planner takes as proven of the query's root. */
   facts(root: LogicalPlan): Facts;
 }
@@ -41,6 +44,8 @@ export interface Variant {
 export interface PlanOptions extends Variant {
   /** True row counts, keyed by sorted aliases with spaces between. No `explore` rule runs with them. */
   readonly cardinalities?: Readonly<Record<string, number>>;
+  /** For `price` with `"operators"`: the rows that each node of the plan gave when it ran. */
+  readonly actualRows?: ReadonlyMap<PhysicalNode, number>;
   readonly why?: boolean;
   readonly trace?: boolean;
   /** `false` turns `explore` rules off. */

@@ -10,9 +10,11 @@ export class Planning {
   matched: Rel | undefined = undefined;
   readonly ctes = new Map<string, Rel>();
   /** What a declared operator means. The model sets it. */
-  expand: (self: Rel, node: Extension) => Rel = (_, node) => {
+  expand: (node: Extension) => Rel = (node) => {
     throw new CostcError(`the model does not declare the operator ${node.operator.name}`);
   };
+  /** True row counts, which replace the model's estimate. */
+  trueRows: ((rel: Rel) => number | undefined) | undefined = undefined;
   private readonly made = new Map<string, Column>();
 
   constructor(
@@ -25,6 +27,15 @@ export class Planning {
     if (node.kind === "Filter" && node.where.length === 0) return node.input;
     if (node.kind === "Project" && node.define.length === 0) return node.input;
     return new Rel(this, node);
+  }
+
+  /** What a declared operator means where it stands. */
+  meaningOf(self: Rel, node: Extension): Rel {
+    const outer = this.matched;
+    this.matched = self;
+    const meaning = this.expand(node);
+    this.matched = outer;
+    return meaning;
   }
 
   /** A new column, the same one each time for this column and tag. It has the column's type unless given one. */

@@ -1,6 +1,6 @@
 import { columnsOf, freeOf, holdsOf, isUnique, notNullOf, wholeTableOf } from "./facts/index.js";
 import type { Column, Columns } from "./plan/column.js";
-import { inputsOf, type Operator } from "./plan/operators.js";
+import { inputsOf, mapInputs, type Operator } from "./plan/operators.js";
 import type { Conjuncts } from "./plan/scalar.js";
 import type { Table } from "./plan/table.js";
 import type { Planning } from "./planning.js";
@@ -20,6 +20,18 @@ export interface ExtensionType<Fields = object> {
 
 export type Node = Operator<Rel> | Extension;
 
+export function mapNode(node: Node, change: (input: Rel) => Rel): Node {
+  if (node.kind !== "Extension") return mapInputs(node, change);
+  return { ...node, fields: node.operator.mapInputs(node.fields, change) };
+}
+
+export function isOperator<Fields extends object>(
+  node: Node,
+  type: ExtensionType<Fields>,
+): node is Extension<Fields> {
+  return node.kind === "Extension" && node.operator === (type as ExtensionType);
+}
+
 /**
  * A relation as rules and formulas see it: a node of the tree while rewriting, a memo group while searching.
  * Facts are computed on first use.
@@ -29,6 +41,8 @@ export class Rel {
   readonly id: number;
   /** Bookkeeping of the rewriter: the phases whose rules have nothing left to do here. */
   settled = 0;
+  /** Likewise: what its inputs must supply for the present `needed`. */
+  inputNeeds: readonly Columns[] | undefined = undefined;
   protected knownNode: Node | undefined;
   protected knownNeeded: Columns | undefined = undefined;
   private knownMeaning: Rel | undefined = undefined;
@@ -53,7 +67,8 @@ export class Rel {
   /** Itself, or for a declared operator what it `means`. */
   get meaning(): Rel {
     const node = this.node;
-    return node.kind === "Extension" ? (this.knownMeaning ??= this.planning.expand(this, node)) : this;
+    if (node.kind !== "Extension") return this;
+    return (this.knownMeaning ??= this.planning.meaningOf(this, node));
   }
 
   /** `node`, with a declared operator replaced by what it means. */
@@ -72,8 +87,29 @@ export class Rel {
     return this.knownNeeded ?? this.columns;
   }
 
-  set needed(columns: Columns) {
-    this.knownNeeded = columns;
+  /** Gives it a place in a plan. Rules that read `needed` get another look if that changed. */
+  place(needed: Columns): void {
+    const before = this.knownNeeded;
+    if (
+      before === needed ||
+      (before?.length === needed.length && before.every((column, i) => column === needed[i]))
+    )
+      return;
+    this.knownNeeded = needed;
+    this.settled = 0;
+    this.inputNeeds = undefined;
+  }
+
+  /** The nodes that a pattern may match here: in the memo, every member of the group. */
+  members(_kind: Node["kind"]): readonly Node[] {
+    return [this.node];
+  }
+
+  collectAliases(into: string[]): void {
+    const node = this.node;
+    if (node.kind === "Scan") into.push(node.alias ?? node.table.name);
+    else if (node.kind === "CteScan") into.push(node.alias ?? node.name);
+    else for (const input of this.inputs) input.collectAliases(into);
   }
 
   get columns(): Columns {

@@ -53,7 +53,7 @@ export interface PhysicalNode {
   readonly inputs: readonly PhysicalNode[];
   readonly inputNames: readonly string[];
   /** With `why`. */
-  readonly why?: Why;
+  readonly why?: Why | undefined;
 }
 
 export interface Term {

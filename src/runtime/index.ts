@@ -1,0 +1,37 @@
+// `costc/runtime`: the types of plans, and what generated code calls.
+
+export type * from "./plan/column.js";
+export type * from "./plan/operators.js";
+export type * from "./plan/physical.js";
+export type * from "./plan/scalar.js";
+export type * from "./plan/table.js";
+export type * from "./plan/value.js";
+export type * from "./planner.js";
+export { makeValue } from "./plan/value.js";
+export { CostcError, type Place } from "./errors.js";
+
+export { createPlanner } from "./create-planner.js";
+export { hasJoinKeys, joinKeys, mayReuseKeys } from "./joins/join-group.js";
+export * from "./library/index.js";
+export * from "./lists/methods.js";
+export { byScalar, byStructure, same } from "./lists/sameness.js";
+export * from "./lists/sets.js";
+export { addCosts, dearerCost, scaleCost } from "./model/costs.js";
+export { Estimate, Metadata } from "./model/metadata.js";
+export { Model } from "./model/model.js";
+export type {
+  Context,
+  CostVector,
+  ExploreRule,
+  Match,
+  PhysicalRule,
+  RewriteRule,
+  ScalarRule,
+  Shape,
+} from "./model/model.js";
+export type { Planning } from "./planning.js";
+export { type Extension, type ExtensionType, isOperator, type Node, type Rel } from "./rel.js";
+export { compareValues } from "./scalars/index.js";
+export type { Exploration } from "./search/explore.js";
+export type { Goal } from "./search/goal.js";
+export * from "./statistics/index.js";

@@ -1,0 +1,167 @@
+import type { Column } from "../plan/column.js";
+import type { Conjuncts, Scalar } from "../plan/scalar.js";
+import { type Condition, type Edges, type EqualColumns, keyColumns } from "./edges.js";
+import { leavesOf, type Sets } from "./sets.js";
+
+/** How two sets of leaves are joined: `INNER`, `INVALID`, or twice an operation's index, plus 1 if its sides are swapped. */
+export type Link = number;
+export const INNER: Link = -1;
+export const INVALID: Link = -2;
+
+/** A region's hypergraph: which sets of leaves may be joined, how, and on what. */
+export class JoinGraph<S> {
+  /** For each leaf. It overstates: a valid join always crosses it, and `link` has the last word. */
+  readonly adjacent: S[];
+  /** Every adjacency is a plain inner join, so every connected set can be built. */
+  readonly isSimple: boolean;
+  /** For each leaf, those that an inner condition on just the two connects; and those where it is an equality key. */
+  private readonly direct: S[];
+  readonly keyed: S[];
+  /** The other conditions. */
+  private readonly complex: Condition<S>[] = [];
+  private readonly madeEqualities = new Map<Column, Map<Column, Scalar>>();
+
+  constructor(
+    readonly sets: Sets<S>,
+    readonly size: number,
+    readonly edges: Edges<S>,
+  ) {
+    const none = (): S[] => Array.from({ length: size }, () => sets.empty);
+    [this.adjacent, this.direct, this.keyed] = [none(), none(), none()];
+    for (const { leaves } of edges.equalities) this.connect(leaves, this.adjacent, this.direct, this.keyed);
+    for (const condition of edges.conditions) {
+      const { conjunct, reads, needs } = condition;
+      this.connect(reads, this.adjacent);
+      if (reads !== needs || leavesOf(sets, reads).length > 2) this.complex.push(condition);
+      else if (keyColumns(conjunct)) this.connect(reads, this.direct, this.keyed);
+      else this.connect(reads, this.direct);
+    }
+    for (const { left, right } of [...edges.operations, ...edges.products]) {
+      this.connect(sets.or(sets.of(sets.lowest(left)), sets.of(sets.lowest(right))), this.adjacent);
+    }
+    this.isSimple = this.complex.length + edges.operations.length + edges.products.length === 0;
+  }
+
+  private connect(leaves: S, ...tables: S[][]): void {
+    for (const leaf of leavesOf(this.sets, leaves)) {
+      const others = this.sets.without(leaves, this.sets.of(leaf));
+      for (const table of tables) table[leaf] = this.sets.or(table[leaf] as S, others);
+    }
+  }
+
+  /** The union of a table's entries over the leaves of a set. */
+  reach(set: S, table: readonly S[] = this.adjacent): S {
+    const sets = this.sets;
+    let reached = sets.empty;
+    for (let rest = set; rest !== sets.empty;) {
+      const leaf = sets.highest(rest);
+      reached = sets.or(reached, table[leaf] as S);
+      rest = sets.without(rest, sets.of(leaf));
+    }
+    return reached;
+  }
+
+  /** For two disjoint sets, each of which can be built. */
+  link(left: S, right: S): Link {
+    const { sets, edges } = this;
+    const both = sets.or(left, right);
+    let connected = sets.overlap(this.reach(right, this.direct), left);
+    let filtered = connected;
+    for (const { reads, needs } of this.complex) {
+      if (!this.completes(left, right, needs)) continue;
+      filtered = true;
+      connected ||= sets.overlap(reads, left) && sets.overlap(reads, right);
+    }
+    let link = INVALID;
+    for (let i = 0; i < edges.operations.length; i++) {
+      const operation = edges.operations[i];
+      if (!operation || !this.completes(left, right, operation.needs)) continue;
+      const side = this.side(left, right, operation);
+      // An inner condition cannot share a join with an outer, semi or anti one.
+      if (side < 0 || filtered || link !== INVALID) return INVALID;
+      if (operation.rules.some(({ from, to }) => sets.overlap(both, from) && !sets.contains(both, to)))
+        return INVALID;
+      link = 2 * i + side;
+    }
+    if (link !== INVALID) return link;
+    return connected || edges.products.some((product) => this.side(left, right, product) >= 0)
+      ? INNER
+      : INVALID;
+  }
+
+  /** Whether joining the two sets is what brings all of `needs` together. */
+  private completes(left: S, right: S, needs: S): boolean {
+    const sets = this.sets;
+    return (
+      sets.overlap(needs, left) && sets.overlap(needs, right) && sets.contains(sets.or(left, right), needs)
+    );
+  }
+
+  /** 0 if the sets hold the edge's sides, 1 if they do so crosswise, else -1. */
+  private side(left: S, right: S, edge: { readonly left: S; readonly right: S }): number {
+    const sets = this.sets;
+    if (sets.contains(left, edge.left) && sets.contains(right, edge.right)) return 0;
+    return sets.contains(right, edge.left) && sets.contains(left, edge.right) ? 1 : -1;
+  }
+
+  /** The conditions of an inner join: one equality for each class that it crosses, and all else that it completes. */
+  conditions(left: S, right: S): Conjuncts {
+    const sets = this.sets;
+    const on: Scalar[] = [];
+    for (const equal of this.edges.equalities) {
+      if (sets.overlap(equal.leaves, right) && sets.overlap(equal.leaves, left))
+        on.push(this.equality(equal, left, right));
+    }
+    for (const { conjunct, needs } of this.edges.conditions)
+      if (this.completes(left, right, needs)) on.push(conjunct);
+    return on;
+  }
+
+  private equality({ members, written }: EqualColumns<S>, left: S, right: S): Scalar {
+    if (members.length === 2) return written[0] as Scalar;
+    const a = members.find(({ leaf }) => this.sets.has(left, leaf))?.column as Column;
+    const b = members.find(({ leaf }) => this.sets.has(right, leaf))?.column as Column;
+    let made = this.madeEqualities.get(a);
+    if (!made) this.madeEqualities.set(a, (made = new Map()));
+    let conjunct = made.get(b);
+    if (!conjunct) {
+      conjunct = { kind: "Compare", op: "Eq", a: { kind: "Ref", column: a }, b: { kind: "Ref", column: b } };
+      made.set(b, conjunct);
+    }
+    return conjunct;
+  }
+
+  /** A set's leaves, breadth first from its lowest. Each prefix is connected, and has the same order. */
+  walk(set: S): number[] {
+    const sets = this.sets;
+    const order: number[] = [];
+    let rest = set;
+    for (
+      let level = sets.of(sets.lowest(set));
+      level !== sets.empty;
+      level = sets.and(this.reach(level), rest)
+    ) {
+      for (const leaf of leavesOf(sets, level)) order.push(leaf);
+      rest = sets.without(rest, level);
+    }
+    return order;
+  }
+
+  /** Joins leaves in the given order, each as soon as it may be. The joins, bottom-up; `undefined` if it gets stuck. */
+  assemble(order: readonly number[]): (readonly [S, S])[] | undefined {
+    const joins: (readonly [S, S])[] = [];
+    const parts: S[] = [];
+    for (const leaf of order) {
+      let part = this.sets.of(leaf);
+      for (;;) {
+        const at = parts.findIndex((other) => this.link(other, part) !== INVALID);
+        if (at < 0) break;
+        const other = parts.splice(at, 1)[0] as S;
+        joins.push([other, part]);
+        part = this.sets.or(other, part);
+      }
+      parts.push(part);
+    }
+    return parts.length === 1 ? joins : undefined;
+  }
+}

@@ -1,0 +1,156 @@
+import { type EquiKey, equiKeys } from "../library/index.js";
+import type { Column, Columns } from "../plan/column.js";
+import type { Join, JoinKind } from "../plan/operators.js";
+import type { Conjuncts } from "../plan/scalar.js";
+import type { Node, Rel } from "../rel.js";
+import { Group, type Member, NOBODY } from "../search/group.js";
+import { INNER } from "./graph.js";
+import { END, LEFT, NEXT, OPERATION, RIGHT } from "./pairs.js";
+import type { JoinSpace } from "./space.js";
+
+/** The group of a set of two or more leaves. Its node, columns and members are made when somebody asks. */
+export class JoinGroup<S = unknown> extends Group {
+  /** The offset of its first pair. A group that only serves estimates has none. */
+  firstPair = END;
+  /** A breadth-first order that begins with its leaves, when a larger group has one to hand down. */
+  walk: readonly number[] | undefined = undefined;
+  walkLength = 0;
+
+  constructor(
+    readonly space: JoinSpace<S>,
+    readonly set: S,
+  ) {
+    super(space.planning, undefined);
+  }
+
+  override get node(): Node {
+    return (this.knownNode ??= this.space.canonicalJoin(this));
+  }
+
+  override get needed(): Columns {
+    return (this.knownNeeded ??= this.space.columns.needed(this.set));
+  }
+
+  override produces(column: Column): boolean {
+    return this.space.columns.has(this.set, column);
+  }
+
+  override collectAliases(into: string[]): void {
+    for (const leaf of this.space.leavesIn(this.set)) leaf.collectAliases(into);
+  }
+
+  override add(node: Node, builtBy: Member["builtBy"]): void {
+    super.add(node, builtBy);
+    this.space.hasAlternatives = true;
+  }
+
+  override entries(kind: Node["kind"]): readonly Member[] {
+    if (kind !== "Join") return super.entries(kind);
+    const data = this.space.pairs.data;
+    const members: Member[] = [];
+    for (let at = this.firstPair; at !== END; at = data[at + NEXT] as number) {
+      const pair = this.pairAt(at);
+      members.push({ node: pair, builtBy: NOBODY });
+      if (pair.commutes) members.push({ node: pair.mirror(), builtBy: NOBODY });
+    }
+    return members.concat(super.entries(kind));
+  }
+
+  pairAt(at: number): JoinPair<S> {
+    const data = this.space.pairs.data;
+    return new JoinPair(
+      this.space,
+      data[at + LEFT] as number,
+      data[at + RIGHT] as number,
+      data[at + OPERATION] as number,
+    );
+  }
+
+  override equalTo(column: Column): Columns {
+    const across = this.space.columns.equalTo(this.set, column);
+    return across.flatMap((member) => this.space.leafWith(member)?.equalTo(member) ?? member);
+  }
+
+  override isConstant(column: Column): boolean {
+    return this.space.columns.equalTo(this.set, column).some((member) => this.space.isConstant(member));
+  }
+
+  override mayComeArrangedBy(column: Column): boolean {
+    return this.space.arrangements?.mayComeArrangedBy(this.set, column) ?? true;
+  }
+}
+
+/** One way to join a group, made for the moment that rules look at it. Its lists wait until they are read. */
+export class JoinPair<S = unknown> implements Join<Rel> {
+  readonly kind = "Join";
+  readonly left: Group;
+  readonly right: Group;
+  readonly joinKind: JoinKind;
+  readonly mark: Column | undefined;
+  private knownOn: Conjuncts | undefined;
+  private knownKeys: readonly EquiKey[] | undefined = undefined;
+
+  constructor(
+    private readonly space: JoinSpace<S>,
+    private readonly leftIndex: number,
+    private readonly rightIndex: number,
+    private readonly operation: number,
+  ) {
+    const written = operation === INNER ? undefined : space.graph.edges.operations[operation]?.join;
+    this.left = space.groupAt(leftIndex);
+    this.right = space.groupAt(rightIndex);
+    this.joinKind = written?.kind ?? "Inner";
+    this.mark = written?.mark;
+    this.knownOn = written?.on;
+  }
+
+  get commutes(): boolean {
+    return this.joinKind === "Inner" || this.joinKind === "Full";
+  }
+
+  mirror(): JoinPair<S> {
+    return new JoinPair(this.space, this.rightIndex, this.leftIndex, this.operation);
+  }
+
+  get on(): Conjuncts {
+    const { graph, pairs } = this.space;
+    return (this.knownOn ??= graph.conditions(
+      pairs.sets[this.leftIndex] as S,
+      pairs.sets[this.rightIndex] as S,
+    ));
+  }
+
+  get keys(): readonly EquiKey[] {
+    return (this.knownKeys ??= equiKeys(this.on, this.left, this.right));
+  }
+
+  get hasKeys(): boolean {
+    if (this.operation === INNER) {
+      if (this.space.areKeyed(this.leftIndex, this.rightIndex)) return true;
+      if (this.space.graph.isSimple) return false;
+    }
+    return this.keys.length > 0;
+  }
+
+  mayReuseKeys(input: Rel): boolean {
+    const mayReuse =
+      input === this.left
+        ? this.space.mayReuseKeys(this.leftIndex, this.rightIndex)
+        : this.space.mayReuseKeys(this.rightIndex, this.leftIndex);
+    return mayReuse || !this.hasKeys;
+  }
+}
+
+/** `on.equiKeys(left, right)` of a matched join. */
+export function joinKeys(node: Join<Rel>): readonly EquiKey[] {
+  return node instanceof JoinPair ? node.keys : equiKeys(node.on, node.left, node.right);
+}
+
+export function hasJoinKeys(node: Join<Rel>): boolean {
+  return node instanceof JoinPair ? node.hasKeys : joinKeys(node).length > 0;
+}
+
+/** False only if this side of a join cannot come ordered or distributed by the join's keys without an enforcer. */
+export function mayReuseKeys(node: Join<Rel>, input: Rel): boolean {
+  return !(node instanceof JoinPair) || node.mayReuseKeys(input);
+}

@@ -1,0 +1,53 @@
+import { relationsOf } from "../describe.js";
+import { compareKeys } from "../lists/methods.js";
+import type { Join } from "../plan/operators.js";
+import type { Rel } from "../rel.js";
+import { isVolatile } from "../scalars/index.js";
+
+/** The written tree of a region. A number is a leaf. */
+export type JoinTree =
+  number | { readonly join: Join<Rel>; readonly left: JoinTree; readonly right: JoinTree };
+
+/** Adjacent joins that are reordered together, and the relations under them. */
+export interface Region {
+  /** Ordered by content, so that nothing later depends on the order in which the query names them. */
+  readonly leaves: readonly Rel[];
+  readonly tree: JoinTree;
+}
+
+export function isReorderable(rel: Rel): boolean {
+  const node = rel.node;
+  return node.kind === "Join" && !node.on.some(isVolatile);
+}
+
+export function regionOf(root: Rel, isBoundary: (rel: Rel) => boolean): Region {
+  const written: Rel[] = [];
+  const collect = (rel: Rel): JoinTree => {
+    if (rel !== root && (isBoundary(rel) || !isReorderable(rel))) return written.push(rel) - 1;
+    const join = rel.node as Join<Rel>;
+    return { join, left: collect(join.left), right: collect(join.right) };
+  };
+  const tree = collect(root);
+
+  // The largest table comes first: estimates start from it, and reach the others through their keys.
+  const sorted = written
+    .map((rel, at) => ({ rel, at, size: largestTable(rel), name: relationsOf(rel).join(" ") }))
+    .sort((a, b) => b.size - a.size || compareKeys(a.name, b.name));
+  const position: number[] = [];
+  sorted.forEach(({ at }, leaf) => (position[at] = leaf));
+  const renumber = (part: JoinTree): JoinTree =>
+    typeof part === "number"
+      ? (position[part] as number)
+      : { join: part.join, left: renumber(part.left), right: renumber(part.right) };
+  return { leaves: sorted.map(({ rel }) => rel), tree: renumber(tree) };
+}
+
+function largestTable(rel: Rel): number {
+  const node = rel.node;
+  if (node.kind === "Scan") return node.table.rows ?? 0;
+  const definition = node.kind === "CteScan" ? rel.planning.ctes.get(node.name) : undefined;
+  return (definition ? [definition] : rel.inputs).reduce(
+    (most, input) => Math.max(most, largestTable(input)),
+    0,
+  );
+}

@@ -1,0 +1,166 @@
+import type { Column, Columns } from "../plan/column.js";
+import type { Join } from "../plan/operators.js";
+import type { Planning } from "../planning.js";
+import type { Rel } from "../rel.js";
+import type { Group } from "../search/group.js";
+import { Arrangements } from "./arrangements.js";
+import { RegionColumns } from "./columns.js";
+import { INNER, INVALID, type JoinGraph } from "./graph.js";
+import { JoinGroup } from "./join-group.js";
+import { END, LEFT, Pairs, RIGHT } from "./pairs.js";
+import { leavesOf } from "./sets.js";
+
+/** The memo groups of one region of joins. */
+export class JoinSpace<S> {
+  readonly columns: RegionColumns<S>;
+  readonly leaves: readonly Group[];
+  pairs: Pairs<S>;
+  /** An `explore` rule added to one of its groups, so the pairs no longer tell all. */
+  hasAlternatives = false;
+  /** Set by the search, where the model allows it. */
+  arrangements: Arrangements<S> | undefined = undefined;
+  private readonly groups = new Map<S, Group>();
+  /** By the index of a set in `pairs`, as are the two caches of masks. */
+  private indexed: Group[] = [];
+  private keyed: S[] = [];
+  private partners: S[] = [];
+  /** The leaves that an outer join pads with NULLs. */
+  private readonly padded: S;
+
+  constructor(
+    readonly planning: Planning,
+    readonly graph: JoinGraph<S>,
+    leaves: readonly Rel[],
+    output: Columns,
+    toGroup: (leaf: Rel, needed: Columns) => Group,
+  ) {
+    const { sets } = graph;
+    this.columns = new RegionColumns(graph, leaves, output);
+    this.leaves = leaves.map((leaf, i) => toGroup(leaf, this.columns.needed(sets.of(i))));
+    this.leaves.forEach((group, i) => this.groups.set(sets.of(i), group));
+    this.pairs = new Pairs(graph);
+    this.padded = graph.edges.operations.reduce(
+      (padded, { join }) =>
+        sets.or(padded, join.kind === "Full" ? sets.or(join.left, join.right) : join.right),
+      sets.empty,
+    );
+  }
+
+  /** Makes the groups of the chosen pairs, and returns them, the whole region last. */
+  adopt(pairs: Pairs<S>): readonly Group[] {
+    const { sets, size, keyed } = this.graph;
+    this.pairs = pairs;
+    this.indexed = pairs.sets.map((set) => this.group(set));
+    this.indexed.forEach((group, index) => {
+      const first = pairs.first[index] as number;
+      if (group instanceof JoinGroup) group.firstPair = first;
+      // The sides of a set's oldest pair come before it, but those of its newest may not.
+      const left = first === END ? undefined : this.keyed[pairs.data[first + LEFT] as number];
+      const right = first === END ? undefined : this.keyed[pairs.data[first + RIGHT] as number];
+      const known = left !== undefined && right !== undefined;
+      this.keyed.push(known ? sets.or(left, right) : this.graph.reach(pairs.sets[index] as S, keyed));
+    });
+    const whole = this.group(sets.upTo(size - 1));
+    return [...this.indexed.slice(size).filter((group) => group !== whole), whole];
+  }
+
+  learnArrangements(mayBeArranged: (leaf: Group) => boolean): void {
+    if (this.hasAlternatives) return;
+    const arrangements = (this.arrangements = new Arrangements(this.graph, this.leaves, mayBeArranged));
+    this.partners = this.pairs.sets.map((set) => arrangements.partners(set));
+  }
+
+  group(set: S): Group {
+    let group = this.groups.get(set);
+    if (!group) {
+      this.groups.set(set, (group = new JoinGroup(this, set)));
+      group.isCounted = true;
+    }
+    return group;
+  }
+
+  groupAt(index: number): Group {
+    return this.indexed[index] as Group;
+  }
+
+  leavesIn(set: S): readonly Group[] {
+    return leavesOf(this.graph.sets, set).map((leaf) => this.leaves[leaf] as Group);
+  }
+
+  leafWith(column: Column): Group | undefined {
+    const leaf = this.graph.edges.leafOf[column.id];
+    return leaf === undefined ? undefined : this.leaves[leaf];
+  }
+
+  isConstant(column: Column): boolean {
+    const leaf = this.graph.edges.leafOf[column.id];
+    return (
+      leaf !== undefined &&
+      !this.graph.sets.has(this.padded, leaf) &&
+      (this.leaves[leaf] as Group).isConstant(column)
+    );
+  }
+
+  areKeyed(left: number, right: number): boolean {
+    return this.graph.sets.overlap(this.keyed[left] as S, this.pairs.sets[right] as S);
+  }
+
+  mayReuseKeys(input: number, other: number): boolean {
+    return (
+      !this.arrangements || this.graph.sets.overlap(this.partners[input] as S, this.pairs.sets[other] as S)
+    );
+  }
+
+  /**
+   * The member that a group's facts and estimates come from. It depends on the set of leaves alone: not on
+   * weights, on which pairs were enumerated, or on the order in which the query names its tables.
+   */
+  canonicalJoin(group: JoinGroup<S>): Join<Rel> {
+    const { graph } = this;
+    const [a, b] = graph.isSimple ? this.splitOffLast(group) : this.splitByAssembly(group);
+    const link = graph.isSimple ? INNER : graph.link(a, b);
+    const written = link === INNER ? undefined : graph.edges.operations[link >> 1]?.join;
+    const swapped = link !== INNER && link % 2 === 1;
+    return {
+      kind: "Join",
+      left: this.group(swapped ? b : a),
+      right: this.group(swapped ? a : b),
+      joinKind: written?.kind ?? "Inner",
+      on: written?.on ?? graph.conditions(a, b),
+      mark: written?.mark,
+    };
+  }
+
+  private splitOffLast(group: JoinGroup<S>): readonly [S, S] {
+    const { sets } = this.graph;
+    const walk = group.walk ?? this.graph.walk(group.set);
+    const length = group.walk ? group.walkLength : walk.length;
+    const last = sets.of(walk[length - 1] as number);
+    const rest = sets.without(group.set, last);
+    const below = this.group(rest);
+    if (below instanceof JoinGroup && !below.walk) [below.walk, below.walkLength] = [walk, length - 1];
+    return [rest, last];
+  }
+
+  private splitByAssembly(group: JoinGroup<S>): readonly [S, S] {
+    const { graph, pairs } = this;
+    const assembled = graph.assemble(graph.walk(group.set))?.at(-1);
+    if (assembled) return assembled;
+    if (group.firstPair !== END) {
+      const side = (field: number): S => pairs.sets[pairs.data[group.firstPair + field] as number] as S;
+      return [side(LEFT), side(RIGHT)];
+    }
+    return this.splitKnownParts(group.set);
+  }
+
+  /** A set that is estimated before its pairs are known was put together from two that were estimated earlier. */
+  private splitKnownParts(set: S): readonly [S, S] {
+    const { sets } = this.graph;
+    for (const part of this.groups.keys()) {
+      const rest = sets.without(set, part);
+      if (sets.contains(set, part) && this.groups.has(rest) && this.graph.link(part, rest) !== INVALID)
+        return [part, rest];
+    }
+    throw new Error("a set of joins has no valid split");
+  }
+}

@@ -1,0 +1,86 @@
+// The list methods of the language that arrays lack.
+
+export function sum(numbers: readonly number[]): number {
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
+}
+
+/** `list.map(f).sum` with no list in between. */
+export function sumOf<T>(list: readonly T[], f: (element: T, index: number) => number): number {
+  let total = 0;
+  for (let i = 0; i < list.length; i++) total += f(list[i] as T, i);
+  return total;
+}
+
+export function product(numbers: readonly number[]): number {
+  let total = 1;
+  for (const number of numbers) total *= number;
+  return total;
+}
+
+export function least(numbers: readonly number[]): number | undefined {
+  let best = Infinity;
+  for (const number of numbers) best = Math.min(best, number);
+  return numbers.length > 0 ? best : undefined;
+}
+
+export function greatest(numbers: readonly number[]): number | undefined {
+  let best = -Infinity;
+  for (const number of numbers) best = Math.max(best, number);
+  return numbers.length > 0 ? best : undefined;
+}
+
+/** Several times faster than the array's own on short lists. */
+export function flatMap<T, U>(
+  list: readonly T[],
+  f: (element: T, index: number) => readonly U[],
+): readonly U[] {
+  const all: U[] = [];
+  for (let i = 0; i < list.length; i++) for (const part of f(list[i] as T, i)) all.push(part);
+  return all;
+}
+
+/** An optional as a list. */
+export function listOf<T>(value: T | undefined): readonly T[] {
+  return value === undefined ? [] : [value];
+}
+
+/** Stable. */
+export function sortBy<T, K>(
+  list: readonly T[],
+  key: (element: T, index: number) => K,
+  compare: (a: K, b: K) => number = compareKeys,
+): readonly T[] {
+  if (list.length < 2) return list;
+  return list
+    .map((element, index) => ({ element, key: key(element, index) }))
+    .sort((a, b) => compare(a.key, b.key))
+    .map(({ element }) => element);
+}
+
+export function compareKeys<K>(a: K, b: K): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Every order of up to three elements; of more, only the given one. */
+export function permutations<T>(list: readonly T[]): readonly (readonly T[])[] {
+  if (list.length < 2 || list.length > 3) return [list];
+  return list.flatMap((first, i) => permutations(list.toSpliced(i, 1)).map((rest) => [first, ...rest]));
+}
+
+/** `value?.…` where JavaScript's own cannot say it. */
+export function whenPresent<T, U>(value: T | undefined, f: (present: T) => U): U | undefined {
+  return value === undefined ? undefined : f(value);
+}
+
+/** A `let` that not every path reads. */
+export function lazy<T>(compute: () => T): () => T {
+  let known = false;
+  let value: T;
+  return () => {
+    if (!known) value = compute();
+    known = true;
+    return value;
+  };
+}

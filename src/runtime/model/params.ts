@@ -1,0 +1,106 @@
+import { CostcError } from "../errors.js";
+import type { ParamValue, Variant } from "../planner.js";
+import { Planning } from "../planning.js";
+import type { AnyDefinition, Model, ParamDefinition } from "./model.js";
+import { parseQuantity, sameDimension, unitOf } from "./units.js";
+
+type Param = ParamDefinition<Model>;
+type Source = (m: Model) => ParamValue;
+
+/** Every param by its key. A setting wins over weightings, and those over the model's own values. */
+export function resolveParams(definition: AnyDefinition, variant: Variant): Record<string, ParamValue> {
+  const sources = sourcesOf(definition, variant);
+  const values = new Map<Param, ParamValue>();
+  const pending: Param[] = [];
+  const valueOf = (param: Param): ParamValue => {
+    const known = values.get(param);
+    if (known !== undefined) return known;
+    if (pending.includes(param)) {
+      const cycle = [...pending.slice(pending.indexOf(param)), param].map(({ name }) => name).join(" → ");
+      throw new CostcError(`under this weighting, params depend on each other: ${cycle}`, {
+        place: param.place,
+      });
+    }
+    pending.push(param);
+    const value = (sources.get(param.key) ?? param.value)(model);
+    pending.pop();
+    values.set(param, value);
+    return value;
+  };
+  const onDemand = {};
+  for (const param of definition.params)
+    Object.defineProperty(onDemand, param.key, { get: () => valueOf(param) });
+  const model = definition.create(new Planning(0), onDemand);
+  for (const param of definition.params) checkRange(param, valueOf(param), model);
+  return Object.fromEntries(definition.params.map((param) => [param.key, valueOf(param)]));
+}
+
+function sourcesOf(definition: AnyDefinition, variant: Variant): Map<string, Source> {
+  const sources = new Map<string, Source>();
+  for (const name of variant.weightings ?? []) {
+    const { settings } = named(definition.weightings, name, "weighting", definition.name);
+    for (const [key, source] of Object.entries(settings)) sources.set(key, source);
+  }
+  for (const [name, setting] of Object.entries(variant.settings ?? {})) {
+    const param = named(definition.params, name, "param", definition.name);
+    const value = readSetting(param, setting);
+    sources.set(param.key, () => value);
+  }
+  return sources;
+}
+
+function named<T extends { readonly name: string }>(
+  all: readonly T[],
+  name: string,
+  what: string,
+  model: string,
+): T {
+  // A user's declaration comes after the standard one that it hides.
+  const found = all.findLast((candidate) => candidate.name === name);
+  if (found) return found;
+  const names = all.map((candidate) => candidate.name);
+  const close = names.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
+  const listing = names.length > 0 ? `its ${what}s are ${names.join(", ")}` : `it declares no ${what}`;
+  throw new CostcError(`the model ${model} has no ${what} \`${name}\``, {
+    help: close ? `did you mean \`${close}\`?` : listing,
+  });
+}
+
+function readSetting({ name, type, place }: Param, setting: ParamValue): ParamValue {
+  const refuse = (expected: string): never => {
+    throw new CostcError(`cannot set \`${name}\` to ${setting}: it takes ${expected}`, { place });
+  };
+  const word = String(setting).trim().toLowerCase();
+  switch (type.kind) {
+    case "bool":
+      return word === "true" || word === "false" ? word === "true" : refuse("true or false");
+    case "enum":
+      return (
+        type.members.find((member) => member === setting) ??
+        type.members.find((member) => member.toLowerCase() === word) ??
+        refuse(`one of ${type.members.join(", ")}`)
+      );
+    case "number": {
+      if (typeof setting === "number") return setting;
+      const quantity =
+        word === "0" ? { value: 0, dimension: type.dimension } : parseQuantity(String(setting));
+      if (quantity && sameDimension(quantity.dimension, type.dimension)) return quantity.value;
+      const unit = unitOf(type.dimension);
+      return refuse(unit === "" ? "a plain number" : `a quantity such as 100${unit}`);
+    }
+  }
+}
+
+function checkRange(param: Param, value: ParamValue, model: Model): void {
+  if (typeof value !== "number" || param.type.kind !== "number") return;
+  const unit = unitOf(param.type.dimension);
+  const [low, high] = param.range?.(model) ?? [-Infinity, Infinity];
+  const fault = !Number.isFinite(value)
+    ? "which is not finite"
+    : value < low || value > high
+      ? `outside its range ${low}${unit}..${high}${unit}`
+      : value < 0 && param.readBy.includes("objective")
+        ? "but the objective's weights may not be negative"
+        : undefined;
+  if (fault) throw new CostcError(`\`${param.name}\` is ${value}${unit}, ${fault}`, { place: param.place });
+}

@@ -1,0 +1,66 @@
+import { describe, operatorOf, relationsOf } from "../describe.js";
+import { CostcError } from "../errors.js";
+import { difference, within } from "../lists/sets.js";
+import type { Rule } from "../model/model.js";
+import type { Columns } from "../plan/column.js";
+import type { Firing } from "../plan/physical.js";
+import type { Rel } from "../rel.js";
+
+/** How many rules may fire on one query. TPC-DS needs a few hundred, and a join of 1,000 tables some thousands. */
+const BUDGET = 200_000;
+/** How far back an error looks for the rules to name. */
+const RECENT = 40;
+
+/** The rules that fired: for the trace, and for naming those that never settle. */
+export class History {
+  readonly fired: Rule[] = [];
+  readonly trace: Firing[] = [];
+
+  constructor(private readonly tracing: boolean) {}
+
+  record(rule: Rule, phase: Firing["phase"], at: Rel): void {
+    this.fired.push(rule);
+    if (this.tracing)
+      this.trace.push({ rule: rule.name, phase, operator: operatorOf(at.node), relations: relationsOf(at) });
+    if (this.fired.length > BUDGET) throw this.endless();
+  }
+
+  /** The rules since firing number `since` brought back what was there then. */
+  loop(since: number): CostcError {
+    return this.blame(this.fired.slice(since), "the same tree keeps coming back");
+  }
+
+  endless(): CostcError {
+    return this.blame(this.fired.slice(-RECENT), "the tree keeps changing");
+  }
+
+  private blame(firings: readonly Rule[], symptom: string): CostcError {
+    const rules = [...new Set(firings)];
+    const culprit = rules.find((rule) => !rule.place.file.startsWith("std/")) ?? rules[0];
+    const names = rules.map((rule) => rule.name).join(", ");
+    return new CostcError(`rewriting never ends, as ${symptom}: ${names}`, {
+      place: culprit?.place,
+      help: "add a `when` that fails once the rule's work is done, or `disable` the rule that undoes it",
+    });
+  }
+}
+
+export function checkProduces(rule: Rule, matched: Rel, result: Rel): void {
+  if (within(matched.needed, result.columns)) return;
+  const lost = names(difference(matched.needed, result.columns));
+  throw new CostcError(`${rule.name} loses ${lost}, which the plan above ${describe(matched)} needs`, {
+    place: rule.place,
+  });
+}
+
+export function checkReads(rule: Rule, matched: Rel, result: Rel): void {
+  const missing = difference(result.free, matched.free);
+  if (missing.length === 0) return;
+  throw new CostcError(`${rule.name} builds a plan that reads ${names(missing)} where no input supplies it`, {
+    place: rule.place,
+  });
+}
+
+function names(columns: Columns): string {
+  return columns.map(({ name }) => `\`${name}\``).join(", ");
+}

@@ -1,0 +1,95 @@
+import { intersection, union } from "../lists/sets.js";
+import type { Column, Columns } from "../plan/column.js";
+import type { Call, Definition, Operator } from "../plan/operators.js";
+import type { Rel } from "../rel.js";
+import { conjunctColumns, scalarColumns } from "../scalars/index.js";
+
+/** What each of `rel.inputs` must supply, for `rel` to supply `needed`. */
+export function inputNeeds(rel: Rel, needed: Columns): readonly Columns[] {
+  const node = rel.node;
+  switch (node.kind) {
+    case "Scan":
+    case "Values":
+    case "CteScan":
+      return [];
+    case "Extension":
+      return needsThroughMeaning(rel, needed);
+    case "Union":
+      return [
+        supplied(
+          node.left,
+          node.merge.map(({ left }) => left),
+        ),
+        supplied(
+          node.right,
+          node.merge.map(({ right }) => right),
+        ),
+      ];
+    case "With":
+      return [supplied(node.definition, readFromCte(node.body, node.name, [])), needed];
+    case "Join":
+    case "Apply": {
+      const wanted = needed.concat(conjunctColumns(node.on), node.kind === "Apply" ? node.right.free : []);
+      return [supplied(node.left, wanted), supplied(node.right, wanted)];
+    }
+    default:
+      return [supplied(node.input, needed.concat(readBy(node)))];
+  }
+}
+
+function supplied(input: Rel, wanted: Columns): Columns {
+  return intersection(input.columns, wanted);
+}
+
+function readBy(node: Extract<Operator<Rel>, { readonly input: Rel }>): Columns {
+  switch (node.kind) {
+    case "Filter":
+      return conjunctColumns(node.where);
+    case "Project":
+      return readByDefinitions(node.define);
+    case "Aggregate":
+      return node.keys.concat(readByCalls(node.calls));
+    case "GroupingSets":
+      return readByDefinitions(node.keys).concat(readByCalls(node.calls));
+    case "Window":
+      return node.partition.concat(
+        node.order.map(({ column }) => column),
+        readByCalls(node.calls),
+      );
+    case "Limit":
+      return node.order.map(({ column }) => column);
+  }
+}
+
+function readByDefinitions(definitions: readonly Definition[]): Columns {
+  const columns: Column[] = [];
+  for (const { value } of definitions) for (const column of scalarColumns(value)) columns.push(column);
+  return columns;
+}
+
+function readByCalls(calls: readonly Call[]): Columns {
+  const columns: Column[] = [];
+  for (const call of calls) for (const column of conjunctColumns(call.arguments)) columns.push(column);
+  return columns;
+}
+
+function readFromCte(rel: Rel, name: string, into: Column[]): Columns {
+  const node = rel.node;
+  if (node.kind === "CteScan" && node.name === name) for (const { source } of node.reads) into.push(source);
+  for (const input of rel.inputs) readFromCte(input, name, into);
+  return into;
+}
+
+/** A declared operator needs what its expansion needs. */
+function needsThroughMeaning(rel: Rel, needed: Columns): readonly Columns[] {
+  const needs = new Map<Rel, Columns>(rel.inputs.map((input) => [input, []]));
+  const descend = (part: Rel, wanted: Columns): void => {
+    const known = needs.get(part);
+    if (known) return void needs.set(part, union(known, wanted));
+    part.place(wanted);
+    const below = inputNeeds(part, wanted);
+    part.inputs.forEach((input, i) => descend(input, below[i] as Columns));
+  };
+  descend(rel.meaning, needed);
+  return rel.inputs.map((input) => needs.get(input) as Columns);
+}

@@ -1,0 +1,174 @@
+import { same } from "../lists/sameness.js";
+import {
+  type AnyDefinition,
+  type Model,
+  type Phase,
+  type RewriteRule,
+  RuleIndex,
+  type ScalarRule,
+} from "../model/model.js";
+import type { Columns } from "../plan/column.js";
+import type { Scalar } from "../plan/scalar.js";
+import { mapNode, type Rel } from "../rel.js";
+import { mapOperands, mapScalars, sameScalar } from "../scalars/index.js";
+import { checkProduces, checkReads, type History } from "./history.js";
+import { inputNeeds } from "./needed.js";
+
+export interface PhaseRules {
+  readonly phase: Phase;
+  /** Its bit in `Rel.settled`. */
+  readonly bit: number;
+  readonly relational: RuleIndex<RewriteRule<Model>>;
+  readonly scalar: RuleIndex<ScalarRule<Model>>;
+}
+
+export function phasesOf(definition: AnyDefinition): readonly PhaseRules[] {
+  return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => ({
+    phase,
+    bit: 1 << i,
+    relational: new RuleIndex(definition.rewrites.filter((rule) => rule.phase === phase)),
+    scalar: new RuleIndex(definition.scalarRewrites.filter((rule) => rule.phase === phase)),
+  }));
+}
+
+/** Looking for a repeat costs time, so it starts only after this many steps in one place. */
+const PATIENCE = 12;
+const MOST_STEPS = 500;
+
+/** Watches the successive forms of one tree for a loop. */
+class Watch<T> {
+  private readonly seen: { readonly form: T; readonly firing: number }[] = [];
+
+  constructor(private readonly history: History) {}
+
+  see(form: T): void {
+    const earlier = this.seen.find((step) => same(step.form, form));
+    if (earlier) throw this.history.loop(earlier.firing);
+    if (this.seen.push({ form, firing: this.history.fired.length }) > MOST_STEPS)
+      throw this.history.endless();
+  }
+}
+
+/** Runs the phases in order, again and again, until none changes the tree. */
+export function rewrite(
+  model: Model,
+  phases: readonly PhaseRules[],
+  history: History,
+  root: Rel,
+  needed: Columns,
+): Rel {
+  const run = (careful: boolean): Rel => {
+    const passes = phases.map((rules) => new Pass(model, rules, history, careful));
+    const watch = new Watch<Rel>(history);
+    for (let round = 0, tree = root; ; round++) {
+      const before = tree;
+      for (const pass of passes) tree = pass.visit(tree, needed);
+      if (tree === before) return tree;
+      if (round >= PATIENCE) watch.see(tree);
+    }
+  };
+  try {
+    const result = run(false);
+    // Finding who left a column dangling takes a check at every firing, so that waits until there is one.
+    return result.free.length > root.free.length ? run(true) : result;
+  } catch (error) {
+    // Rules that keep wrapping their own result overflow the stack before they spend the budget.
+    throw error instanceof RangeError && history.fired.length > 0 ? history.endless() : error;
+  }
+}
+
+/** One phase: bottom-up, rules by name, to a fixpoint. */
+class Pass {
+  private readonly settledScalars = new Set<Scalar>();
+  private at!: Rel;
+
+  constructor(
+    private readonly model: Model,
+    private readonly rules: PhaseRules,
+    private readonly history: History,
+    private readonly careful: boolean,
+  ) {}
+
+  visit(start: Rel, needed: Columns): Rel {
+    let watch: Watch<Rel> | undefined;
+    for (let rel = start, step = 0; ; step++) {
+      rel.place(needed);
+      if (rel.settled & this.rules.bit) return rel;
+      rel = this.visitScalars(this.visitInputs(rel));
+      if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
+      const next = this.fire(rel);
+      if (next) rel = next;
+      else rel.settled |= this.rules.bit;
+    }
+  }
+
+  private visitInputs(rel: Rel): Rel {
+    const node = rel.node;
+    const needs = (rel.inputNeeds ??= inputNeeds(rel, rel.needed));
+    if (needs.length === 0) return rel;
+    const before = rel.inputs;
+    let after: Rel[] | undefined;
+    for (let i = 0; i < before.length; i++) {
+      const input = this.visit(before[i] as Rel, needs[i] as Columns);
+      if (node.kind === "With" && i === 0) rel.planning.ctes.set(node.name, input);
+      if (input !== before[i]) (after ??= [...before])[i] = input;
+    }
+    if (!after) return rel;
+    const inputs = after;
+    let next = 0;
+    const rebuilt = rel.planning.rel(mapNode(node, () => inputs[next++] as Rel));
+    rebuilt.place(rel.needed);
+    // Under `Apply` and `With`, what one input needs depends on the other.
+    if (node.kind !== "Apply" && node.kind !== "With") rebuilt.inputNeeds = needs;
+    return rebuilt;
+  }
+
+  private visitScalars(rel: Rel): Rel {
+    const node = rel.node;
+    if (node.kind === "Extension" || this.rules.scalar.all.length === 0) return rel;
+    this.at = rel;
+    const changed = mapScalars(node, this.visitScalar);
+    if (changed === node) return rel;
+    const rebuilt = rel.planning.rel(changed);
+    rebuilt.place(rel.needed);
+    return rebuilt;
+  }
+
+  private readonly visitScalar = (start: Scalar): Scalar => {
+    const isLeaf = start.kind === "Ref" || start.kind === "Literal";
+    if (isLeaf && this.rules.scalar.for(start.kind).length === 0) return start;
+    let watch: Watch<Scalar> | undefined;
+    for (let scalar = start, step = 0; ; step++) {
+      if (this.settledScalars.has(scalar)) return scalar;
+      scalar = mapOperands(scalar, this.visitScalar);
+      if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(scalar);
+      const next = this.fireScalar(scalar);
+      if (next) scalar = next;
+      else this.settledScalars.add(scalar);
+    }
+  };
+
+  private fireScalar(scalar: Scalar): Scalar | undefined {
+    for (const rule of this.rules.scalar.for(scalar.kind)) {
+      const result = rule.apply(this.model, scalar);
+      if (!result || sameScalar(result, scalar)) continue;
+      this.history.record(rule, this.rules.phase, this.at);
+      return result;
+    }
+    return undefined;
+  }
+
+  private fire(rel: Rel): Rel | undefined {
+    const node = rel.node;
+    rel.planning.matched = rel;
+    for (const rule of this.rules.relational.for(node.kind)) {
+      const result = rule.apply(this.model, rel, node);
+      if (!result || same(result, rel)) continue;
+      checkProduces(rule, rel, result);
+      if (this.careful) checkReads(rule, rel, result);
+      this.history.record(rule, this.rules.phase, rel);
+      return result;
+    }
+    return undefined;
+  }
+}

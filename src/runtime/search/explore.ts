@@ -1,0 +1,97 @@
+import { JoinGroup } from "../joins/join-group.js";
+import { END } from "../joins/pairs.js";
+import { union } from "../lists/sets.js";
+import type { ExploreRule, Model, Rule, RuleIndex } from "../model/model.js";
+import type { Node, Rel } from "../rel.js";
+import { checkProduces, checkReads, type History } from "../rewrite/history.js";
+import { Group, type Member } from "./group.js";
+import type { Memo } from "./memo.js";
+
+/** What an `explore` rule sees of the memo. */
+export interface Exploration {
+  /** The members of an input that the rule may match. */
+  members(rel: Rel, kind: Node["kind"]): Iterable<Node>;
+  add(alternative: Rel): void;
+}
+
+/** The alternatives that all `explore` rules together may add to one query, and the members that they may look at. */
+const MOST_ALTERNATIVES = 5_000;
+const MOST_MATCHES = 2_000_000;
+
+/** Runs each rule on each member of the memo, those that rules add included. */
+export class Explorer implements Exploration {
+  private alternatives = 0;
+  private matches = 0;
+  private readonly work = new Map<Rule, number>();
+  private rule!: ExploreRule<Model>;
+  private group!: Group;
+  /** The rules behind the nodes that the running match has taken. */
+  private builtBy: readonly Rule[] = [];
+
+  constructor(
+    private readonly model: Model,
+    private readonly memo: Memo,
+    private readonly rules: RuleIndex<ExploreRule<Model>>,
+    private readonly history: History,
+  ) {}
+
+  run(): void {
+    const matchesJoins = this.rules.for("Join").length > 0;
+    // Both lists grow while they are walked.
+    for (const group of this.memo.groups) {
+      if (matchesJoins && group instanceof JoinGroup && group.firstPair !== END) {
+        for (const member of group.entries("Join")) this.explore(group, member);
+      }
+      for (let i = 0; i < group.stored.length; i++) this.explore(group, group.stored[i] as Member);
+      if (this.isSpent) return this.blame();
+    }
+  }
+
+  private get isSpent(): boolean {
+    return this.alternatives >= MOST_ALTERNATIVES || this.matches >= MOST_MATCHES;
+  }
+
+  private blame(): void {
+    const most = Math.max(...this.work.values());
+    for (const [rule, work] of this.work)
+      if (work * 4 >= most) this.memo.cutShortBy.add(`the rule ${rule.name}`);
+  }
+
+  private explore(group: Group, { node, builtBy }: Member): void {
+    for (const rule of this.rules.for(node.kind)) {
+      if (this.isSpent || builtBy.includes(rule)) continue;
+      const before = this.spent;
+      this.matches++;
+      [this.rule, this.group, this.builtBy] = [rule, group, builtBy];
+      this.model.planning.matched = group;
+      rule.apply(this.model, group, node, this);
+      this.work.set(rule, (this.work.get(rule) ?? 0) + this.spent - before);
+    }
+  }
+
+  private get spent(): number {
+    return this.alternatives / MOST_ALTERNATIVES + this.matches / MOST_MATCHES;
+  }
+
+  *members(rel: Rel, kind: Node["kind"]): Iterable<Node> {
+    const outer = this.builtBy;
+    for (const { node, builtBy } of (rel as Group).entries(kind)) {
+      if (this.isSpent) break;
+      if (builtBy.includes(this.rule)) continue;
+      this.matches++;
+      this.builtBy = union(outer, builtBy);
+      yield node;
+    }
+    this.builtBy = outer;
+  }
+
+  add(alternative: Rel): void {
+    if (this.isSpent) return;
+    const { rule, group } = this;
+    this.alternatives++;
+    if (!(alternative instanceof Group)) checkReads(rule, group, alternative);
+    checkProduces(rule, group, alternative);
+    this.history.record(rule, "Explore", group);
+    this.memo.addAlternative(group, alternative, [...this.builtBy, rule]);
+  }
+}

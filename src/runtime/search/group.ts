@@ -1,0 +1,73 @@
+import { keyColumns } from "../joins/edges.js";
+import type { Rule } from "../model/model.js";
+import type { Column, Columns } from "../plan/column.js";
+import type { Scalar } from "../plan/scalar.js";
+import { type Node, Rel } from "../rel.js";
+import type { Goal } from "./goal.js";
+import type { Wanted } from "./wanted.js";
+
+export interface Member {
+  readonly node: Node;
+  /** The `explore` rules that had a hand in it. None of them matches it again. */
+  readonly builtBy: readonly Rule[];
+}
+
+export const NOBODY: readonly Rule[] = [];
+const NONE: readonly never[] = [];
+
+/** A memo group: plans that give the same rows. */
+export class Group extends Rel {
+  /** The members that are kept as nodes. A group of joins has its pairs besides. */
+  stored: readonly Member[] = NONE;
+  /** Other groups that a rule showed to give the same rows. */
+  twins: readonly Group[] = NONE;
+  /** The goal that asks for nothing, and the others. */
+  plain: Goal | undefined = undefined;
+  goals: Map<Wanted, Goal> | undefined = undefined;
+  /** It is what a true count for its tables counts: joins and filters only, with no filter left above. */
+  isCounted = false;
+
+  add(node: Node, builtBy: readonly Rule[]): void {
+    this.stored = [...this.stored, { node, builtBy }];
+  }
+
+  override members(kind: Node["kind"]): readonly Node[] {
+    return this.entries(kind).map(({ node }) => node);
+  }
+
+  entries(kind: Node["kind"]): readonly Member[] {
+    return this.stored.filter(({ node }) => node.kind === kind);
+  }
+
+  /** The columns that equal this one in every row, itself first. */
+  equalTo(column: Column): Columns {
+    const equal = [column];
+    const equalities = this.holds.map(keyColumns).filter((sides) => sides !== undefined);
+    for (const known of equal) {
+      for (const [a, b] of equalities) {
+        const other = a === known ? b : b === known ? a : undefined;
+        if (other && !equal.includes(other)) equal.push(other);
+      }
+    }
+    return equal;
+  }
+
+  isConstant(column: Column): boolean {
+    const constants = this.holds.map(fixedColumn).filter((fixed) => fixed !== undefined);
+    return constants.length > 0 && this.equalTo(column).some((equal) => constants.includes(equal));
+  }
+
+  /** False only if no plan can come ordered or distributed by this column without an enforcer. */
+  mayComeArrangedBy(_column: Column): boolean {
+    return true;
+  }
+}
+
+function fixedColumn(conjunct: Scalar): Column | undefined {
+  const fixes =
+    conjunct.kind === "IsNull" ||
+    (conjunct.kind === "Compare" &&
+      (conjunct.op === "Eq" || conjunct.op === "Same") &&
+      conjunct.b.kind === "Literal");
+  return fixes && conjunct.a.kind === "Ref" ? conjunct.a.column : undefined;
+}

@@ -1,0 +1,133 @@
+import { relationsOf } from "../describe.js";
+import { CostcError } from "../errors.js";
+import { edgesOf } from "../joins/edges.js";
+import { enumerate } from "../joins/enumerate.js";
+import { approximate } from "../joins/fallback.js";
+import type { JoinsToFollow } from "../joins/follow.js";
+import { JoinGraph } from "../joins/graph.js";
+import type { Pairs } from "../joins/pairs.js";
+import { isReorderable, type Region, regionOf } from "../joins/region.js";
+import { NARROW_LIMIT, narrowSets, type Sets, wideSets } from "../joins/sets.js";
+import { JoinSpace } from "../joins/space.js";
+import type { Model, Rule } from "../model/model.js";
+import type { Columns } from "../plan/column.js";
+import { type Extension, mapNode, type Node, type Rel } from "../rel.js";
+import { inputNeeds } from "../rewrite/needed.js";
+import { Group, NOBODY } from "./group.js";
+
+const MOST_TABLES = 1_000;
+
+export interface MemoOptions {
+  readonly reordersJoins: boolean;
+  /** The pairs that one region may enumerate. */
+  readonly budget: number;
+  readonly follow?: JoinsToFollow | undefined;
+}
+
+/** The groups of one query. */
+export class Memo {
+  /** Each after its inputs, except where an `explore` rule has been at work. */
+  readonly groups: Group[] = [];
+  readonly spaces: JoinSpace<unknown>[] = [];
+  readonly cutShortBy = new Set<string>();
+  /** A region could not be built from the joins to follow, and was enumerated. */
+  strayed = false;
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: MemoOptions,
+  ) {}
+
+  get pairCount(): number {
+    return this.spaces.reduce((count, space) => count + space.pairs.count, 0);
+  }
+
+  insert(rel: Rel, needed: Columns, builtBy: readonly Rule[] = NOBODY, underFilter = false): Group {
+    if (rel instanceof Group) return rel;
+    if (this.options.reordersJoins && builtBy === NOBODY && isReorderable(rel)) {
+      const region = regionOf(rel, (part) => part instanceof Group);
+      if (region.leaves.length > MOST_TABLES) {
+        throw new CostcError(
+          `the query joins ${region.leaves.length} tables at once, and the limit is ${MOST_TABLES}`,
+        );
+      }
+      const isNarrow = region.leaves.length <= NARROW_LIMIT;
+      const group = isNarrow
+        ? this.insertRegion(narrowSets, region, needed)
+        : this.insertRegion(wideSets, region, needed);
+      if (group) return group;
+    }
+    const node = this.overGroups(rel, needed, builtBy, underFilter);
+    const group = new Group(rel.planning, node);
+    group.place(needed);
+    group.isCounted = !underFilter && node.kind !== "Project" && onlyJoinsAndFilters(node);
+    this.groups.push(group);
+    this.addNode(group, node, builtBy);
+    return group;
+  }
+
+  /** Records that `rel` gives the group's rows. */
+  addAlternative(group: Group, rel: Rel, builtBy: readonly Rule[]): void {
+    if (!(rel instanceof Group))
+      this.addNode(group, this.overGroups(rel, group.needed, builtBy, false), builtBy);
+    else if (rel !== group && !group.twins.includes(rel)) group.twins = [...group.twins, rel];
+  }
+
+  private addNode(group: Group, node: Node, builtBy: readonly Rule[]): void {
+    group.add(node, builtBy);
+    if (node.kind === "Extension") this.addMeaning(group, node, builtBy);
+    const commutes = node.kind === "Join" && (node.joinKind === "Inner" || node.joinKind === "Full");
+    if (commutes && this.options.reordersJoins) {
+      group.add({ ...node, left: node.right, right: node.left }, builtBy);
+    }
+  }
+
+  private addMeaning(group: Group, node: Extension, builtBy: readonly Rule[]): void {
+    const meaning = node === group.node ? group.meaning : group.planning.meaningOf(group, node);
+    this.addAlternative(group, meaning, builtBy);
+  }
+
+  private overGroups(rel: Rel, needed: Columns, builtBy: readonly Rule[], underFilter: boolean): Node {
+    const node = rel.node;
+    rel.place(needed);
+    const needs = inputNeeds(rel, needed);
+    const filtered = node.kind === "Filter" || (node.kind === "Project" && underFilter);
+    let next = 0;
+    return mapNode(node, (input) => {
+      const group = this.insert(input, needs[next++] as Columns, builtBy, filtered);
+      if (node.kind === "With" && next === 1) rel.planning.ctes.set(node.name, group);
+      return group;
+    });
+  }
+
+  private insertRegion<S>(sets: Sets<S>, region: Region, needed: Columns): Group | undefined {
+    const graph = new JoinGraph(sets, region.leaves.length, edgesOf(sets, region));
+    const space = new JoinSpace(this.model.planning, graph, region.leaves, needed, (leaf, columns) =>
+      this.insert(leaf, columns),
+    );
+    const pairs = this.pairsOf(space, region);
+    // Conditions written in odd places can leave no valid order but the written one.
+    if (!pairs.isComplete) return undefined;
+    const groups = space.adopt(pairs);
+    for (const group of groups) this.groups.push(group);
+    this.spaces.push(space);
+    return groups.at(-1);
+  }
+
+  private pairsOf<S>(space: JoinSpace<S>, region: Region): Pairs<S> {
+    const { budget, follow } = this.options;
+    const { graph } = space;
+    const followed = follow?.pairs(graph, space.leaves.map(relationsOf), budget);
+    if (followed) return followed;
+    this.strayed ||= follow !== undefined;
+    const all = enumerate(graph, budget);
+    if (all) return all;
+    this.cutShortBy.add(`the order of ${graph.size} joined tables`);
+    return approximate(graph, region.tree, (set) => this.model.rowsOf(space.group(set)));
+  }
+}
+
+function onlyJoinsAndFilters(node: Node): boolean {
+  if (node.kind === "Filter" || node.kind === "Project") return onlyJoinsAndFilters(node.input.node);
+  return node.kind === "Scan" || node.kind === "Join";
+}

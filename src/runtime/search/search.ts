@@ -1,0 +1,214 @@
+import { relationsOf } from "../describe.js";
+import { JoinGroup } from "../joins/join-group.js";
+import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import { same } from "../lists/sameness.js";
+import type { AnyDefinition, Model, RuleIndex } from "../model/model.js";
+import type { Distribution, Ordering } from "../plan/column.js";
+import type { PhysicalNode } from "../plan/physical.js";
+import { type Candidate, Goal, type Physical } from "./goal.js";
+import type { Group } from "./group.js";
+import {
+  ANYWHERE,
+  essentialOrder,
+  GATHERED,
+  NOTHING,
+  SOME_DISTRIBUTION,
+  SOME_ORDER,
+  UNORDERED,
+  type Wanted,
+  WantedTable,
+} from "./wanted.js";
+
+/** Top-down search over the memo: each goal is solved once, and keeps its winner. */
+export class Search {
+  readonly prunes: boolean;
+  private readonly prefers: boolean;
+  private readonly table = new WantedTable();
+
+  constructor(
+    readonly definition: AnyDefinition,
+    readonly model: Model,
+    /** The physical operators that `implementPair` does not run. */
+    private readonly physicals: RuleIndex<Physical>,
+    prune: boolean,
+  ) {
+    this.prefers = definition.objective.length === 0;
+    this.prunes = prune && !this.prefers;
+  }
+
+  plainGoal(group: Group): Goal {
+    return (group.plain ??= new Goal(this, group, NOTHING));
+  }
+
+  /** `undefined` for a goal that plainly cannot be met. */
+  goal(
+    group: Group,
+    order: Ordering,
+    distribution: Distribution,
+    orderExists: boolean,
+    distributionExists: boolean,
+  ): Goal | undefined {
+    if (order.length === 0 && distribution.kind === "Anywhere") return this.plainGoal(group);
+    // A group of joins is taken to be arranged somehow: finding out would cost a pass over all its subsets.
+    if ((order === SOME_ORDER || distribution === SOME_DISTRIBUTION) && group instanceof JoinGroup)
+      return this.plainGoal(group);
+    if ("columns" in distribution && distribution.columns.length === 0) distribution = GATHERED;
+    const isFree = distribution.kind !== "Hashed" && this.definition.distributionEnforcers.length === 0;
+    if (isFree && !distributionExists) distribution = ANYWHERE;
+    order = essentialOrder(group, order);
+    if (this.prunes) {
+      if (orderExists && order[0] && !group.mayComeArrangedBy(order[0].column)) return undefined;
+      if (
+        distributionExists &&
+        "columns" in distribution &&
+        !distribution.columns.some((c) => group.mayComeArrangedBy(c))
+      ) {
+        return undefined;
+      }
+    }
+    return this.goalFor(group, this.table.intern(order, distribution, orderExists, distributionExists));
+  }
+
+  private goalFor(group: Group, wanted: Wanted): Goal {
+    if (wanted === NOTHING) return this.plainGoal(group);
+    let goal = (group.goals ??= new Map()).get(wanted);
+    if (!goal) group.goals.set(wanted, (goal = new Goal(this, group, wanted)));
+    return goal;
+  }
+
+  /** Whether any plan for a group comes ordered or distributed without an enforcer. */
+  mayBeArranged(group: Group): boolean {
+    const probes = [
+      this.goal(group, SOME_ORDER, ANYWHERE, true, false),
+      this.goal(group, UNORDERED, SOME_DISTRIBUTION, false, true),
+    ];
+    return probes.some((probe) => probe && this.solve(probe));
+  }
+
+  /** A goal that is asked for while it is being solved lies on a cycle, which no plan can use. */
+  solve(goal: Goal): Candidate | undefined {
+    if (goal.isStarted) return goal.isSolved ? goal.best : undefined;
+    goal.isStarted = true;
+    if (this.prefers) goal.candidates ??= [];
+    const { group } = goal;
+    this.enforce(goal);
+    if (group instanceof JoinGroup && group.firstPair !== END) this.implementPairs(goal, group);
+    goal.floor = 0;
+    for (const { node } of group.stored) {
+      goal.rank++;
+      if (node.kind === "Join") this.model.implementPair(goal, node);
+      for (const rule of this.physicals.for(node.kind)) rule.implement(this.model, goal, node);
+    }
+    for (const twin of group.twins) {
+      const best = this.solve(
+        goal.guide ? this.fresh(twin, goal.wanted, goal.guide) : this.goalFor(twin, goal.wanted),
+      );
+      if (best) goal.consider(best);
+    }
+    if (this.prefers) this.choosePreferred(goal);
+    goal.isSolved = true;
+    return goal.best;
+  }
+
+  /** Solves a goal afresh, keeping every candidate and every refusal. */
+  examine(goal: Goal): Goal {
+    const again = new Goal(this, goal.group, goal.wanted);
+    again.candidates = [];
+    again.refusals = [];
+    this.solve(again);
+    return again;
+  }
+
+  private enforce(goal: Goal): void {
+    const { definition, model } = this;
+    const { wanted, group } = goal;
+    if (goal.wantsOrder && !wanted.orderExists) {
+      for (const enforcer of definition.orderEnforcers) enforcer.implement(model, goal, group.node);
+    }
+    if (goal.wantsDistribution && !wanted.distributionExists) {
+      for (const enforcer of definition.distributionEnforcers) enforcer.implement(model, goal, group.node);
+    }
+  }
+
+  private implementPairs(goal: Goal, group: JoinGroup): void {
+    const data = group.space.pairs.data;
+    const absorbing = this.physicals.for("Join");
+    let first = END;
+    if (this.prunes && !goal.guide) {
+      // The pair with the cheapest inputs goes first: it sets a bound that most others cannot meet.
+      let lowest = Infinity;
+      for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
+        const floor = this.floorOf(group, data, at);
+        if (floor < lowest) {
+          lowest = floor;
+          first = at;
+        }
+      }
+      if (first !== END) this.implementPair(goal, group, first, lowest);
+    }
+    for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
+      const floor = first === END ? 0 : this.floorOf(group, data, at);
+      if (at !== first && floor <= goal.bound) this.implementPair(goal, group, at, floor);
+      if (absorbing.length > 0) this.absorbPair(goal, group, at, absorbing);
+    }
+    goal.rank = data.length;
+  }
+
+  /** No plan for an input beats its plan for no properties. */
+  private floorOf({ space }: JoinGroup, data: Int32Array, at: number): number {
+    const left = this.leastCost(space.groupAt(data[at + LEFT] as number));
+    const right = this.leastCost(space.groupAt(data[at + RIGHT] as number));
+    return this.definition.pairsAddInputs ? left + right : Math.max(left, right);
+  }
+
+  private leastCost(group: Group): number {
+    const goal = this.plainGoal(group);
+    if (!goal.isStarted) this.solve(goal);
+    return goal.least;
+  }
+
+  private implementPair(goal: Goal, group: JoinGroup, at: number, floor: number): void {
+    const pair = group.pairAt(at);
+    goal.floor = floor;
+    goal.rank = at;
+    this.model.implementPair(goal, pair);
+    if (!pair.commutes) return;
+    goal.rank = at + 1;
+    this.model.implementPair(goal, pair.mirror());
+  }
+
+  /** An operator that absorbs a side does not pay for it, so the pair's floor does not hold for it. */
+  private absorbPair(goal: Goal, group: JoinGroup, at: number, rules: readonly Physical[]): void {
+    const pair = group.pairAt(at);
+    goal.floor = 0;
+    goal.rank = at;
+    for (const node of pair.commutes ? [pair, pair.mirror()] : [pair]) {
+      for (const rule of rules) rule.implement(this.model, goal, node);
+      goal.rank++;
+    }
+  }
+
+  private choosePreferred(goal: Goal): void {
+    const inTieOrder = goal.candidates?.sort((a, b) => goal.compare(a, b)) ?? [];
+    goal.best = inTieOrder[0];
+    for (const candidate of inTieOrder) {
+      if (goal.best && this.model.prefers(candidate.total, goal.best.total)) goal.best = candidate;
+    }
+    if (!goal.refusals) goal.candidates = undefined;
+  }
+
+  /** An unshared goal that must reproduce a node of another plan. */
+  fresh(group: Group, wanted: Wanted, guide: PhysicalNode): Goal {
+    const goal = new Goal(this, group, wanted);
+    goal.guide = guide;
+    return goal;
+  }
+
+  /** The goals for a candidate's inputs, if the candidate is the guide's operator over the guide's tables. */
+  guided(guide: PhysicalNode, rule: Physical, inputs: readonly Goal[]): readonly Goal[] | undefined {
+    if (rule.name !== guide.operator || inputs.length !== guide.inputs.length) return undefined;
+    if (!inputs.every(({ group }, i) => same(relationsOf(group), guide.inputs[i]?.relations)))
+      return undefined;
+    return inputs.map(({ group, wanted }, i) => this.fresh(group, wanted, guide.inputs[i] as PhysicalNode));
+  }
+}
