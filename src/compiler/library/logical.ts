@@ -95,7 +95,7 @@ const scalars: readonly Member[] = [
   property("Scalar", "folded", "Scalar?", "rt.fold($0)", "The `Literal` or `Null` that it comes to, if its operands are constants and its type is kept."),
   property("Scalar", "operands", "[Scalar]", "rt.operandsOf($0)", "The scalars directly inside it."),
   property("Scalar", "size", "Number", "rt.scalarSize($0)", "The number of nodes in it."),
-  property("Scalar", "type", "String", "rt.typeOf($0)", "The SQL type of a column, cast, predicate or plain literal; otherwise `unknown`."),
+  property("Scalar", "type", "String", "rt.typeOf($0)", "The SQL type of a column, cast, predicate, plain literal or integer arithmetic; otherwise `unknown`."),
   method("Scalar", "reads", { rel: "Rel" }, "Bool", "rt.readsFrom($0, $1)", "It reads some column of the relation."),
   method("Scalar", "restate", { old: "[Column]", new: "[Column]" }, "Scalar?", "rt.restate($0, $1, $2)", "`rename` for a predicate, to columns of equal value; `none` if their types could change its truth."),
   property("[Scalar]", "notNull", "[Column]", "rt.notNullColumns($0)", "The columns that are not null wherever the conjuncts are true."),

@@ -12,8 +12,9 @@ import {
   parseDecimal,
   unitsAt,
 } from "./decimal.js";
+import { applyToText } from "./text.js";
 import { isExactNumber } from "./types.js";
-import { stringValue } from "./values.js";
+import { numberValue } from "./values.js";
 
 const BITS = new Map([
   ["tinyint", 8n],
@@ -86,19 +87,20 @@ function isMoment({ kind }: Value): boolean {
 /** A function of constants. */
 export function applyFunction(name: string, values: readonly Value[]): Value | undefined {
   const [a, b] = values;
+  if (a?.kind === "string") return applyToText(name, a.text, values.slice(1));
   if (!a || values.length > 2) return undefined;
-  if (!b) {
-    if (name === "-") return combineNumbers("*", a, makeValue("integer", "-1"));
-    // Engines differ on the case of other letters.
-    if (a.kind !== "string" || !/^[ -~]*$/.test(a.text)) return undefined;
-    if (name === "lower") return stringValue(a.text.toLowerCase());
-    return name === "upper" ? stringValue(a.text.toUpperCase()) : undefined;
-  }
-  if (name === "||")
-    return a.kind === "string" && b.kind === "string" ? stringValue(a.text + b.text) : undefined;
+  if (!b) return name === "-" ? combineNumbers("*", a, numberValue(-1)) : undefined;
   if (isMoment(a)) return name === "+" || name === "-" ? shift(a, b, name === "+" ? 1 : -1) : undefined;
   if (isMoment(b)) return name === "+" ? shift(b, a, 1) : undefined;
   return combineNumbers(name, a, b);
+}
+
+/** A function that gives a BIGINT, and so one that a literal cannot stand for in arithmetic. */
+export function measure(name: string, value: Value): Value | undefined {
+  if (name === "length" && value.kind === "string") return numberValue([...value.text].length);
+  const part = ["year", "month", "day"].indexOf(name);
+  if (part < 0 || !isMoment(value) || !parseMoment(value.text)) return undefined;
+  return numberValue(Number(value.text.split(/[- ]/)[part]));
 }
 
 /** The same value in another type, if it has one there. */

@@ -1,8 +1,9 @@
 import type { CompareOp, Scalar } from "../plan/scalar.js";
 import { kindOfType, type Value } from "../plan/value.js";
-import { applyFunction, convert } from "./arithmetic.js";
+import { applyFunction, convert, measure } from "./arithmetic.js";
 import { mapOperands } from "./operands.js";
 import { scalarColumns } from "./summary.js";
+import { like } from "./text.js";
 import { isExactNumber } from "./types.js";
 import { asBool, boolValue, compareValues } from "./values.js";
 
@@ -70,7 +71,10 @@ export function fold(scalar: Scalar): Scalar | undefined {
       return found.includes(true) ? truth(true) : found.length < items.length ? NULL : truth(false);
     }
     case "Like":
-      return isNull(scalar.a) || isNull(scalar.b) ? NULL : undefined;
+      if (isNull(scalar.a) || isNull(scalar.b)) return NULL;
+      return scalar.a.kind === "Literal" && scalar.b.kind === "Literal"
+        ? truth(like(scalar.a.value, scalar.b.value))
+        : undefined;
     case "Cast":
       if (scalar.a.kind !== "Literal" || isExactNumber(kindOfType(scalar.type))) return undefined;
       return literal(convert(scalar.a.value, scalar.type));
@@ -87,12 +91,37 @@ export function fold(scalar: Scalar): Scalar | undefined {
   }
 }
 
+/** A scalar as near to a constant as it gets. Unlike `fold`, it keeps no type. */
 function reduce(scalar: Scalar): Scalar {
   const inner = mapOperands(scalar, reduce);
-  if (inner.kind === "Cast" && inner.a.kind === "Literal") {
-    return literal(convert(inner.a.value, inner.type)) ?? inner;
+  const is =
+    (wanted: boolean) =>
+    (term: Scalar): boolean =>
+      term.kind === "Literal" && asBool(term.value) === wanted;
+  switch (inner.kind) {
+    case "Cast":
+      return (inner.a.kind === "Literal" && literal(convert(inner.a.value, inner.type))) || inner;
+    case "And":
+    case "Or": {
+      const decisive = inner.kind === "Or";
+      if (inner.terms.some(is(decisive))) return truth(decisive) ?? inner;
+      return (inner.terms.every(is(!decisive)) && truth(!decisive)) || inner;
+    }
+    case "Case": {
+      const taken = inner.conditions.findIndex((condition) => !is(false)(condition) && !isNull(condition));
+      return (inner.conditions[taken]?.kind ?? "Literal") === "Literal"
+        ? (inner.results.at(taken) ?? inner)
+        : inner;
+    }
+    case "Function": {
+      const [only, ...more] = inner.arguments;
+      const measured =
+        only?.kind === "Literal" && more.length === 0 ? measure(inner.name, only.value) : undefined;
+      return literal(measured) ?? fold(inner) ?? inner;
+    }
+    default:
+      return fold(inner) ?? inner;
   }
-  return fold(inner) ?? inner;
 }
 
 /** A constant scalar's value, whatever its type; `undefined` for NULL, and where only the engine can say. */

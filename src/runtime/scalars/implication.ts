@@ -2,7 +2,7 @@ import type { Column, Columns } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import { sameScalar } from "./equality.js";
 import { rejectsNulls, scalarRejectsNulls } from "./nulls.js";
-import { type Bound, boundImplies, boundsOf, choicesOf, rangesConflict } from "./ranges.js";
+import { type Bound, boundImplies, boundsOf, choicesOf, MOST_COMPARED, rangesConflict } from "./ranges.js";
 import { restate } from "./substitute.js";
 import { canFail, isVolatile, readsOnly, scalarColumns } from "./summary.js";
 import { asBool } from "./values.js";
@@ -87,6 +87,7 @@ export function contradictory(conjuncts: Conjuncts): boolean {
 
 /** The conjuncts less those that the rest imply. Of two that are equivalent, the first stays. */
 export function withoutImplied(conjuncts: Conjuncts): Conjuncts {
+  if (conjuncts.length > MOST_COMPARED) return conjuncts;
   let kept = conjuncts;
   for (let i = kept.length - 1; i >= 0 && kept.length > 1; i--) {
     const conjunct = kept[i] as Scalar;

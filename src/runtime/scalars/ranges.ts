@@ -5,6 +5,9 @@ import { satisfies } from "./fold.js";
 import { ordersExactly } from "./types.js";
 import { compareValues } from "./values.js";
 
+/** Longer lists of conjuncts are not compared pair by pair. */
+export const MOST_COMPARED = 200;
+
 /** `column op value`. */
 export interface Bound {
   readonly column: Column;
@@ -56,6 +59,7 @@ function excludes(a: Bound, b: Bound): boolean {
 
 /** No value lies within all the bounds and lists that the conjuncts give for some column. */
 export function rangesConflict(conjuncts: Conjuncts): boolean {
+  if (conjuncts.length > MOST_COMPARED) return false;
   const bounds: Bound[] = [];
   for (const conjunct of conjuncts) {
     for (const bound of boundsOf(conjunct) ?? []) {

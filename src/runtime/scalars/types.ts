@@ -1,7 +1,9 @@
 import type { Scalar } from "../plan/scalar.js";
 import { kindOfType, type SqlType, type ValueKind } from "../plan/value.js";
 
-/** A scalar's type where it is plain to see, or else `unknown`. Numbers and functions are not typed. */
+const INTEGERS = ["tinyint", "smallint", "integer", "bigint", "hugeint"];
+
+/** A scalar's type where it is plain to see, or else `unknown`. */
 export function typeOf(scalar: Scalar): SqlType {
   switch (scalar.kind) {
     case "Ref":
@@ -13,9 +15,16 @@ export function typeOf(scalar: Scalar): SqlType {
       if (kind === "integer") return Math.abs(number) < 2 ** 31 ? "integer" : "unknown";
       return kind === "string" ? "varchar" : kind === "decimal" ? "unknown" : kind;
     }
+    case "Function": {
+      if (!/^[-+*]$/.test(scalar.name)) return "unknown";
+      const ranks = scalar.arguments.map((argument) => INTEGERS.indexOf(typeOf(argument)));
+      // An integer literal takes the type of a narrower operand.
+      return Math.min(...ranks) < INTEGERS.indexOf("integer")
+        ? "unknown"
+        : (INTEGERS[Math.max(...ranks)] as SqlType);
+    }
     case "Null":
     case "Case":
-    case "Function":
       return "unknown";
     default:
       return "boolean";
@@ -50,8 +59,6 @@ export function picksOneValue(type: SqlType, scalar: Scalar): boolean {
   }
   return compareExactly(type, typeOf(scalar));
 }
-
-const INTEGERS = ["tinyint", "smallint", "integer", "bigint", "hugeint"];
 
 /** Every value of the one type has a value in the other. */
 export function alwaysConverts(from: SqlType, to: SqlType): boolean {
