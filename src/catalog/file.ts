@@ -23,6 +23,8 @@ export interface TableEntry {
   bucketedBy?: string[];
   sortedBy?: SortEntry[];
   partitionedBy?: string[];
+  /** How many there are, when `partitions` may list only some. */
+  partitionCount?: number;
   partitions?: PartitionEntry[];
   columns: ColumnEntry[];
 }

@@ -21,7 +21,7 @@ export interface Engine {
   profile?(sql: string, options?: ProfileOptions): Promise<Profile>;
   /** One sentence for each place where the engine, pinned, would not follow the plan that `sql` was written from. */
   departures?(sql: string, plan: Plan, options?: RunOptions): Promise<readonly string[]>;
-  /** Gathers statistics: one entry for each table asked for, holding only the columns and partitions asked for. */
+  /** Gathers statistics: one entry for each table asked for. It names every column, with statistics or without. */
   analyze(request?: AnalyzeRequest): Promise<readonly TableEntry[]>;
   close(): Promise<void>;
 }
@@ -102,13 +102,20 @@ export interface AnalyzeRequest {
   readonly columns?: readonly string[] | undefined;
   /** Values of some or all partition columns: only these partitions' rows, bytes and files are gathered. */
   readonly partition?: Readonly<Record<string, string>> | undefined;
+  /** Statistics that the engine already keeps will do; only missing ones are computed. */
+  readonly reuse?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-/** Sent as work on a table begins. */
+/** How a folder's name or a request spells a NULL partition value. */
+export const NULL_PARTITION = /^(NULL|__HIVE_DEFAULT_PARTITION__)$/;
+
+/** Sent as work on a table or a column begins. */
 export interface Progress {
   readonly table: string;
+  /** The column being read, where columns are read one by one. */
+  readonly column?: string;
   /** How many tables are finished. */
   readonly done: number;
   readonly total: number;

@@ -1,0 +1,160 @@
+import { CostcError, type Place } from "../../runtime/errors.js";
+import { placeAt } from "../text.js";
+
+export interface Token {
+  readonly kind: "word" | "quoted" | "string" | "symbol" | "group";
+  /** Without quotes. For a group, its opening bracket. */
+  readonly text: string;
+  readonly start: number;
+  end: number;
+  /** What a group's brackets hold. */
+  readonly inner: Token[];
+}
+
+export interface SqlFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+const TOKEN = new RegExp(
+  [
+    /(?<skip>\s+|--[^\r\n]*|\/\*[^]*?\*\/|^[\\#].*|^COPY .* FROM stdin;[^]*?^\\\.)/,
+    /(?<string>'(?:[^'\\]|''|\\[^']|\\'(?![\s,;)])|\\)*'|\$(?<tag>\w*)\$[^]*?\$\k<tag>\$)/,
+    /(?<quoted>"(?:[^"]|"")*"|`(?:[^`]|``)*`|\[\p{L}[^\],\n]*\])/u,
+    /(?<word>[\p{L}\p{N}\p{M}_$]+)/u,
+    /\/\*|[^]/,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "gmu",
+);
+
+/** The tokens of a file, with brackets as nested groups, so that a clause can be stepped over unread. */
+export function tokenize(file: SqlFile): Cursor {
+  const top: Token[] = [];
+  const open: Token[] = [];
+  for (const match of file.text.matchAll(TOKEN)) {
+    const { skip, string, quoted, word } = match.groups ?? {};
+    if (skip) continue;
+    const [raw] = match;
+    const group = open.at(-1);
+    const siblings = group?.inner ?? top;
+    const opens =
+      raw === "(" || (raw === "<" && /^(array|map|struct|uniontype)$/i.test(siblings.at(-1)?.text ?? ""));
+    const kind = opens ? "group" : string ? "string" : quoted ? "quoted" : word ? "word" : "symbol";
+    const text = quoted ? raw.slice(1, -1).replaceAll(raw.charAt(0).repeat(2), raw.charAt(0)) : raw;
+    const token: Token = { kind, text, start: match.index, end: match.index + raw.length, inner: [] };
+    if (kind === "symbol" && /^(['"`]|\/\*)$/.test(raw))
+      throw errorAt(file, token, `this ${raw} is never closed`);
+    if (raw === ";" && group) break;
+    if (group && raw === (group.text === "(" ? ")" : ">")) {
+      group.end = token.end;
+      open.pop();
+    } else if (raw === ")") {
+      throw errorAt(file, group ?? token, group ? "this < is never closed" : "this ) closes nothing");
+    } else {
+      siblings.push(token);
+      if (opens) open.push(token);
+    }
+  }
+  const unclosed = open.at(-1);
+  if (unclosed) throw errorAt(file, unclosed, `this ${unclosed.text} is never closed`);
+  return new Cursor(file, top, undefined);
+}
+
+function placeOf(file: SqlFile, token: Token | undefined): Place {
+  const length = token && token.kind !== "group" ? token.end - token.start : 1;
+  return placeAt(file.path, file.text, token?.start ?? 0, length);
+}
+
+function errorAt(file: SqlFile, token: Token | undefined, message: string, help?: string): CostcError {
+  return new CostcError(message, { place: placeOf(file, token), source: file.text, help });
+}
+
+/** Reads one run of tokens. Keywords are given in upper case, and match unquoted words in any. */
+export class Cursor {
+  private at = 0;
+
+  constructor(
+    private readonly file: SqlFile,
+    private readonly tokens: readonly Token[],
+    /** Where to point when the run is empty. */
+    private readonly anchor: Token | undefined,
+  ) {}
+
+  get done(): boolean {
+    return this.at >= this.tokens.length;
+  }
+
+  peek(ahead = 0): Token | undefined {
+    return this.tokens[this.at + ahead];
+  }
+
+  next(): Token | undefined {
+    return this.tokens[this.at++];
+  }
+
+  /** Whether one of the phrases comes next. */
+  sees(...phrases: string[]): boolean {
+    return phrases.some((phrase) => this.matches(phrase, this.at));
+  }
+
+  /** Whether one of the phrases comes anywhere in the rest. */
+  holds(...phrases: string[]): boolean {
+    return this.tokens.some((_, at) => at >= this.at && phrases.some((phrase) => this.matches(phrase, at)));
+  }
+
+  /** Steps over the first of the phrases that comes next. */
+  take(...phrases: string[]): boolean {
+    const phrase = phrases.find((one) => this.sees(one));
+    this.at += phrase?.split(" ").length ?? 0;
+    return phrase !== undefined;
+  }
+
+  /** The last part of a name that may be qualified. */
+  name(what: string): Token {
+    const token = this.peek();
+    if (token?.kind !== "word" && token?.kind !== "quoted") throw this.error(`expected ${what}`);
+    this.at++;
+    return this.take(".") ? this.name(what) : token;
+  }
+
+  /** The comma-separated items in the brackets that come next. */
+  items(what: string): Cursor[] {
+    const group = this.peek();
+    if (group?.kind !== "group") throw this.error(`expected ${what} in brackets`);
+    this.at++;
+    return new Cursor(this.file, group.inner, group).split(",");
+  }
+
+  /** The rest, cut at a separator and before each of `starters`. Empty pieces are dropped. */
+  split(separator: string, ...starters: string[]): Cursor[] {
+    const pieces: Token[][] = [[]];
+    while (!this.done) {
+      if (this.sees(separator, ...starters)) pieces.push([]);
+      if (!this.take(separator)) pieces.at(-1)?.push(...this.tokens.slice(this.at, ++this.at));
+    }
+    return pieces
+      .filter((piece) => piece.length > 0)
+      .map((piece) => new Cursor(this.file, piece, this.anchor));
+  }
+
+  textOf(token: Token): string {
+    return token.kind === "group" ? this.file.text.slice(token.start, token.end) : token.text;
+  }
+
+  error(
+    message: string,
+    token = this.peek() ?? this.tokens.at(-1) ?? this.anchor,
+    help?: string,
+  ): CostcError {
+    return errorAt(this.file, token, message, help);
+  }
+
+  private matches(phrase: string, from: number): boolean {
+    return phrase.split(" ").every((word, ahead) => {
+      const token = this.tokens[from + ahead];
+      return token !== undefined && token.kind !== "quoted" && token.text.toUpperCase() === word;
+    });
+  }
+}

@@ -1,0 +1,86 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { UsageError } from "../errors.js";
+import { print, progress, warn } from "../terminal.js";
+
+interface Options {
+  readonly out: string;
+  readonly schema?: string;
+  readonly engine?: string;
+  readonly table?: readonly string[];
+  readonly columns?: readonly string[];
+  readonly partition?: Readonly<Record<string, string>>;
+}
+
+const EXAMPLES = `
+Examples:
+  costc analyze data/ --schema schema.sql --out catalog.json
+  costc analyze data/ --table sales --columns price,day --out catalog.json
+  costc analyze data/ --table sales --partition day=2024-12-31 --out catalog.json
+  costc analyze --engine hive2://localhost:10000/shop --out catalog.json`;
+
+export function register(program: Command): void {
+  program
+    .command("analyze")
+    .description("Gather statistics from data into a catalog. What is not analyzed stays as it is.")
+    .argument("[data]", "a Parquet or CSV file, a folder of them, or a DuckDB file")
+    .requiredOption("--out <file>", "the catalog to write or update")
+    .option("--schema <file>", "CREATE TABLE statements that add types and keys")
+    .option("--engine <url>", "analyze on Spark: hive2://host:port/database")
+    .option("--table <names>", "only these tables", names)
+    .option("--columns <names>", "only these columns", names)
+    .addOption(
+      new Option("--partition <key=value>", "only the rows, bytes and files of these partitions")
+        .argParser(pairs)
+        .conflicts("columns"),
+    )
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}
+
+async function run(argument: string | undefined, options: Options): Promise<void> {
+  const [data, engine] = argument?.includes("hive2://") ? [undefined, argument] : [argument, options.engine];
+  if (data === undefined && engine === undefined)
+    throw new UsageError("name the data to analyze, or an --engine");
+  if (data !== undefined && engine !== undefined) {
+    throw new UsageError("--engine analyzes the tables of its own database, and no local data", {
+      help: "leave out the data's path; --table chooses among the engine's tables",
+    });
+  }
+  const { analyze } = await import("../../engines/analyze.js");
+  const { summarize } = await import("../../catalog/summary.js");
+  const interrupt = new AbortController();
+  process.once("SIGINT", () => interrupt.abort());
+  try {
+    const tables = await analyze({
+      ...options,
+      data,
+      engine,
+      tables: options.table,
+      signal: interrupt.signal,
+      onWarning: warn,
+      onProgress: ({ table, column, done, total }) =>
+        progress(`analyzing ${table}${column ? `.${column}` : ""} (table ${done + 1} of ${total})`),
+    });
+    print(summarize(tables, options.out));
+  } catch (error) {
+    if (!interrupt.signal.aborted) throw error;
+    warn(`interrupted: ${options.out} is left as it was`);
+    process.exitCode = 130;
+  }
+}
+
+function names(text: string, earlier: readonly string[] = []): string[] {
+  const listed = (text.match(/\s*"[^"]*"|[^,]+/g) ?? []).map((name) => name.trim().replace(/^"(.*)"$/, "$1"));
+  if (listed.length === 0)
+    throw new InvalidArgumentError("It must be one or more names, with commas between.");
+  return [...earlier, ...listed];
+}
+
+function pairs(text: string, earlier: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const entries = text.split(/[,/](?=[^=,/]+=)/).map((pair) => {
+    const [, key, value] = /^\s*([^=]+?)\s*=\s*(.*?)\s*$/.exec(pair) ?? [];
+    if (!key || value === undefined) throw new InvalidArgumentError("It must be like day=2024-12-31.");
+    return [key, value.replace(/^(['"])(.*)\1$/, "$2")] as const;
+  });
+  return { ...earlier, ...Object.fromEntries(entries) };
+}
