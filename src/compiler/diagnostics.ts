@@ -68,7 +68,10 @@ export function formatDiagnostic(diagnostic: Diagnostic): string {
 /** The first hundred diagnostics, and how many errors there are in all. */
 export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const shown = (diagnostics.length > MAX_SHOWN && errors.length > 0 ? errors : diagnostics).slice(0, MAX_SHOWN);
+  const shown = (diagnostics.length > MAX_SHOWN && errors.length > 0 ? errors : diagnostics).slice(
+    0,
+    MAX_SHOWN,
+  );
   const parts = shown.map(formatDiagnostic);
   if (shown.length < diagnostics.length) parts.push(`… and ${diagnostics.length - shown.length} more`);
   if (errors.length > 1) parts.push(`${errors.length} errors`);
@@ -98,7 +101,8 @@ function codeFrame(source: string, { line, column, length = 1 }: Place, label?: 
   const text = whole.slice(cut, cut + FRAME_WIDTH).replace(/\p{Cc}/gu, " ");
   const start = Math.max(0, column - 1 - cut);
   const [before, after] = [cut > 0 ? "…" : "", cut + FRAME_WIDTH < whole.length ? "…" : ""];
-  const underline = " ".repeat(before.length + start) + "^".repeat(Math.max(1, Math.min(length, text.length - start)));
+  const underline =
+    " ".repeat(before.length + start) + "^".repeat(Math.max(1, Math.min(length, text.length - start)));
   return [
     `  ${line} | ${before}${text}${after}`,
     `  ${" ".repeat(String(line).length)} | ${underline}${label ? ` ${label}` : ""}`,

@@ -53,6 +53,12 @@ export interface EnumDeclaration extends Named {
   readonly members: readonly string[];
 }
 
+/** `type Name = …`. Its uses are already replaced by `type`. */
+export interface AliasDeclaration extends Named {
+  readonly kind: "alias";
+  readonly type: Type;
+}
+
 export interface OperatorDeclaration extends Named {
   readonly kind: "operator";
   readonly fields: readonly Field[];
@@ -136,6 +142,8 @@ export interface PhysicalDeclaration extends Overridable<PhysicalDeclaration> {
   readonly pattern: Pattern;
   /** The `Rel`s that the pattern leaves open, in the declared order of their fields. */
   readonly inputs: readonly Local[];
+  /** The names that its cost can read. */
+  readonly visible: readonly Local[];
   readonly clauses: readonly Clause[];
   readonly properties: readonly PropertyClause[];
   readonly build: Local | undefined;
@@ -150,6 +158,8 @@ export interface EnforcerDeclaration extends Overridable<EnforcerDeclaration> {
   readonly input: Local;
   /** An `Ordering` or a `Distribution`. */
   readonly wanted: Local;
+  /** The names that its cost can read. */
+  readonly visible: readonly Local[];
   /** `let` and `when`. */
   readonly clauses: readonly Clause[];
   readonly keepsOther: boolean;
@@ -198,6 +208,7 @@ export type Declaration =
   | ParamDeclaration
   | WeightingDeclaration
   | EnumDeclaration
+  | AliasDeclaration
   | OperatorDeclaration
   | FunctionDeclaration
   | MetadataDeclaration
@@ -215,6 +226,6 @@ export interface Model {
   readonly entry: Module;
   /** In rising precedence: each after its imports, the entry last. Overrides apply in this order. */
   readonly modules: readonly Module[];
-  /** Originals that `disable` removes, and standard rules, physicals, enforcers and weightings that a user's hide. */
+  /** Originals that `disable` removes, and the standard rules, physicals, enforcers, weightings, costs and objectives that a user's hide. */
   readonly removed: ReadonlySet<Declaration>;
 }

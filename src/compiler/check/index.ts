@@ -1,0 +1,93 @@
+import type { Diagnostic } from "../diagnostics.js";
+import type { Model } from "../ir/declarations.js";
+import { checkClashes } from "../model/clashes.js";
+import { checkComplete, checkExterns, checkOverrides } from "../model/completeness.js";
+import { Composition } from "../model/composition.js";
+import { checkDefinitionCycles, checkPurity } from "../model/purity.js";
+import { checkTermination } from "../model/termination.js";
+import { checkUnused } from "../model/unused.js";
+import { loadSources, type Source } from "../resolve/imports.js";
+import type { ReadFile } from "../resolve/sources.js";
+import type { Context } from "./context.js";
+import { checkModule } from "./module.js";
+
+export interface CheckOptions {
+  /** The text of a file by its absolute path; `undefined` leaves it to the disk. */
+  readonly readFile?: ReadFile | undefined;
+  /** Skips the checks that only a whole model can pass. `"detect"` does so if no objective is in sight. */
+  readonly library?: boolean | "detect" | undefined;
+}
+
+export interface CheckResult {
+  /** Only when there are no errors. */
+  readonly model: Model | undefined;
+  /** In the order of the files, then of the text. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly isLibrary: boolean;
+  /** Every file that was read, the entry last, errors or not. */
+  readonly files: readonly CheckedFile[];
+}
+
+export interface CheckedFile {
+  readonly source: Source;
+  readonly context: Context;
+}
+
+const standardFiles = new Map<string, CheckedFile>();
+
+/**
+ * Checks a file with all that it imports. `entry` is a path, a standard module or a shipped model's name.
+ * Throws a `CostcError` only if the entry itself cannot be read.
+ */
+export function checkModel(entry: string, options: CheckOptions = {}): CheckResult {
+  const contexts = new Map<Source, Context>();
+  for (const source of loadSources(entry, options.readFile)) {
+    const imports = source.imports.flatMap((each) => contexts.get(each.source) ?? []);
+    contexts.set(source, checkOnce(source, imports));
+  }
+  const files = [...contexts].map(([source, context]) => ({ source, context }));
+  const modules = files.map(({ context }) => context.module);
+  const last = modules.reduce((_, module) => module);
+
+  const model = new Composition([...contexts.values()]);
+  const isLibrary =
+    options.library === "detect" ? model.all("objective").length === 0 : options.library === true;
+  checkClashes(model);
+  checkOverrides(model);
+  checkExterns(model);
+  checkPurity(model);
+  checkDefinitionCycles(model);
+  checkTermination(model);
+  if (!isLibrary) checkComplete(model, last);
+  const collect = (): Diagnostic[] => [
+    ...files.flatMap(({ context }) => context.diagnostics),
+    ...model.diagnostics,
+  ];
+  const isSound = collect().every(({ severity }) => severity !== "error");
+  // A mistake often hides a name's only use.
+  if (isSound) checkUnused(model, isLibrary);
+
+  const order = new Map(modules.map(({ path }, index) => [path, index]));
+  const diagnostics = collect().sort(
+    (a, b) => (order.get(a.path) ?? 0) - (order.get(b.path) ?? 0) || a.span.start - b.span.start,
+  );
+  return {
+    model: isSound ? { entry: last, modules, removed: model.removed } : undefined,
+    diagnostics,
+    isLibrary,
+    files,
+  };
+}
+
+/** A standard file is checked again only when it, or a file that it imports, has changed. */
+function checkOnce(source: Source, imports: readonly Context[]): Context {
+  const known = standardFiles.get(source.path)?.context;
+  const isFresh =
+    known?.module.text === source.text &&
+    known.imports.length === imports.length &&
+    known.imports.every((each, index) => each === imports[index]);
+  if (known && isFresh) return known;
+  const context = checkModule(source, imports);
+  if (source.standard) standardFiles.set(source.path, { source, context });
+  return context;
+}

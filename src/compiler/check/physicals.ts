@@ -1,0 +1,258 @@
+import type * as syntax from "../../../grammar/syntax.js";
+import type {
+  Clause,
+  EnforcerDeclaration,
+  PhysicalDeclaration,
+  Property,
+  PropertyClause,
+} from "../ir/declarations.js";
+import type { Local, Pattern } from "../ir/expressions.js";
+import { localsOf, subpatternsOf, unbound } from "../ir/tree.js";
+import type { Type } from "../ir/types.js";
+import { listed } from "../resolve/suggest.js";
+import type { Context, Draft } from "./context.js";
+import {
+  clausesOf,
+  findOverridden,
+  type Header,
+  named,
+  noteAt,
+  type Pending,
+  type Syntax,
+  theClause,
+} from "./declaring.js";
+import { expectType } from "./expect.js";
+import { openScope } from "./expressions.js";
+import { checkClause, checkMatch } from "./rules.js";
+import type { Scope } from "./scope.js";
+import { localSymbol, word } from "./symbols.js";
+import { DISTRIBUTION, ERROR, REL } from "./types.js";
+
+const PROPERTIES = [
+  word("order", "order: Ordering", "The order of the rows within each partition."),
+  word("distribution", "distribution: Distribution", "How the rows are spread over partitions."),
+];
+const HINT_TARGETS = [word("spark", "hint spark", "A join hint in the SQL that is written for Spark.")];
+
+export function declarePhysical(context: Context, node: Syntax<"physical">, header: Header): Pending {
+  const overrides = findOverridden(context, node, "physical");
+  const declaration: Draft<PhysicalDeclaration> = {
+    kind: "physical",
+    ...named(header, node.name),
+    overrides,
+    self: { name: "self", type: ERROR, span: node.name.span },
+    pattern: { kind: "any", type: ERROR, span: node.span },
+    inputs: [],
+    visible: [],
+    clauses: [],
+    properties: [],
+    build: undefined,
+    hints: [],
+  };
+  const define = (): void => {
+    const scope = openScope(context, { base: node.isOverride ? "a physical is replaced whole" : undefined });
+    const kinds = ["match", "let", "when", "for", "require", "provide", "keep", "build", "hint"] as const;
+    const written = clausesOf(context, node.body, "a physical", kinds);
+    const reported = context.diagnostics.length;
+    const { self, pattern } = checkMatch(
+      scope,
+      node.name,
+      theClause(context, node.name, written, "match"),
+      REL,
+      "optional",
+    );
+    const inputs: Local[] = [];
+    Object.assign(declaration, { self, pattern: openInputs(context, pattern, undefined, inputs), inputs });
+    // Which names are inputs is not known after a mistake in the pattern.
+    if (context.diagnostics.length > reported || pattern.type === ERROR) context.excused.add(node.name.text);
+    const clauses: Clause[] = [];
+    for (const clause of written) {
+      const common = checkClause(scope, clause);
+      if (common) clauses.push(common);
+      else checkPhysicalClause(scope, declaration, clause);
+    }
+    Object.assign(declaration, { clauses, visible: scope.all() });
+    if (context.damaged) context.excused.add(node.name.text);
+    const names = (physical: PhysicalDeclaration): string[] => physical.inputs.map(({ name }) => name);
+    if (
+      overrides &&
+      !context.isExcused(node.name.text) &&
+      names(overrides).join() !== names(declaration).join()
+    ) {
+      context.error(node.name.span, `an override keeps its inputs: ${listed(names(overrides)) || "none"}`, {
+        notes: [noteAt(overrides, "it is declared")],
+      });
+    }
+  };
+  return { declaration, define };
+}
+
+/** Collects the `Rel`s that a pattern leaves open, and gives a local to those that it does not name. */
+function openInputs(context: Context, pattern: Pattern, field: string | undefined, inputs: Local[]): Pattern {
+  const { span } = pattern;
+  if (pattern.kind === "bind" && unbound(pattern).kind === "operator" && pattern.pattern) {
+    return { ...pattern, pattern: openInputs(context, pattern.pattern, field, inputs) };
+  }
+  if (pattern.kind === "operator") {
+    const fields = pattern.operator.fields.flatMap(({ name, type }) => {
+      const given = pattern.fields.find((each) => each.name === name);
+      if (type.kind !== "rel") return given ?? [];
+      return {
+        name,
+        pattern: openInputs(context, given?.pattern ?? { kind: "any", type, span }, name, inputs),
+      };
+    });
+    return { ...pattern, fields };
+  }
+  if (pattern.type === ERROR) return pattern;
+  if (field === undefined || hasOperator(pattern) || subpatternsOf(pattern).length > 0) {
+    const message = hasOperator(pattern)
+      ? "a physical cannot match a choice of operators"
+      : field
+        ? "an input has one name"
+        : "a physical must match an operator";
+    context.error(span, message, hasOperator(pattern) ? { help: "declare one physical for each" } : {});
+    return pattern;
+  }
+  const local = pattern.kind === "bind" ? pattern.local : { name: field, type: REL, span };
+  inputs.push(local);
+  return { kind: "bind", local, pattern: undefined, type: REL, span };
+}
+
+function hasOperator(pattern: Pattern): boolean {
+  return pattern.kind === "operator" || subpatternsOf(pattern).some(hasOperator);
+}
+
+function checkPhysicalClause(
+  scope: Scope,
+  physical: Draft<PhysicalDeclaration>,
+  clause: syntax.Clause,
+): void {
+  const { context } = scope;
+  const input = (name: syntax.Name, among = physical.inputs, what = "an input of"): Local | undefined => {
+    const local = scope.find(name.text);
+    if (local) context.refer(name, localSymbol(local));
+    if (local && among.includes(local)) return local;
+    if (context.isExcused(physical.name)) return undefined;
+    const unnamed = among.some((each) => each.name === name.text) && !local;
+    const help = unnamed ? `name it in the pattern` : undefined;
+    context.unknown(
+      name,
+      `\`${name.text}\` is not ${what} ${physical.name}`,
+      () => among.filter((each) => scope.find(each.name) === each).map(localSymbol),
+      help,
+    );
+    return undefined;
+  };
+  const add = (added: PropertyClause): void => {
+    const clash = physical.properties.find(
+      (other) => other.property === added.property && excludes(other, added),
+    );
+    if (!clash) physical.properties = [...physical.properties, added];
+    else if (clash.kind === added.kind)
+      context.error(clause.span, `this repeats an earlier \`${clash.kind}\` of ${added.property}`);
+    else {
+      context.error(
+        clause.span,
+        `\`${added.kind}\` and \`${clash.kind}\` of ${added.property} exclude each other`,
+        {
+          help: `\`keep\` already asks the input for whatever ${added.property} is wanted, and provides it`,
+        },
+      );
+    }
+  };
+  switch (clause.kind) {
+    case "require":
+    case "provide": {
+      const of = clause.kind === "require" ? input(clause.input) : undefined;
+      const property = checkProperty(context, clause.property);
+      const value = expectType(scope, clause.value, typeOfProperty(context, property), `the ${property}`);
+      if (property && clause.kind === "provide") add({ kind: "provide", property, value });
+      if (property && of && clause.kind === "require")
+        add({ kind: "require", existing: clause.existing, input: of, property, value });
+      break;
+    }
+    case "keep": {
+      const [property, from] = [checkProperty(context, clause.property), input(clause.input)];
+      if (property && from) add({ kind: "keep", property, input: from });
+      break;
+    }
+    case "build":
+      if (physical.build) context.error(clause.span, `${physical.name} has a second \`build\``);
+      physical.build = input(clause.input);
+      break;
+    case "hint": {
+      const target = context.choose(clause.target, "an engine that takes hints", HINT_TARGETS);
+      const on = input(
+        clause.input,
+        localsOf(physical.pattern).filter(({ type }) => type.kind === "rel"),
+        "a relation in the pattern of",
+      );
+      if (target && on) physical.hints = [...physical.hints, { target, name: clause.name.text, input: on }];
+      break;
+    }
+    default:
+  }
+}
+
+/** Of two clauses about one property. */
+function excludes(a: PropertyClause, b: PropertyClause): boolean {
+  if (a.kind !== "require" && b.kind !== "require") return true;
+  return a.kind !== "provide" && b.kind !== "provide" && a.input === b.input;
+}
+
+function checkProperty(context: Context, name: syntax.Name): Property | undefined {
+  return context.choose(name, "a property", PROPERTIES) as Property | undefined;
+}
+
+function typeOfProperty(context: Context, property: Property | undefined): Type {
+  return property === "order" ? context.builtins.type("Ordering") : property ? DISTRIBUTION : ERROR;
+}
+
+export function declareEnforcer(context: Context, node: Syntax<"enforcer">, header: Header): Pending {
+  const overrides = findOverridden(context, node, "enforcer");
+  const property = node.qualifier && checkProperty(context, node.qualifier);
+  const scope = openScope(context, { base: node.isOverride ? "an enforcer is replaced whole" : undefined });
+  const bind = (name: string, type: Type): Local => scope.add({ name, type, span: node.name.span });
+  const [self, input, wanted] = [
+    bind("self", REL),
+    bind("input", REL),
+    bind("wanted", typeOfProperty(context, property)),
+  ];
+  const declaration: Draft<EnforcerDeclaration> = {
+    kind: "enforcer",
+    ...named(header, node.name),
+    overrides,
+    property: property ?? "order",
+    self,
+    input,
+    wanted,
+    visible: [],
+    clauses: [],
+    keepsOther: false,
+  };
+  if (overrides && property && overrides.property !== property) {
+    context.error(node.name.span, `an override keeps its property: ${overrides.property}`, {
+      notes: [noteAt(overrides, "it is declared")],
+    });
+  }
+  const define = (): void => {
+    declaration.clauses = clausesOf(context, node.body, "an enforcer", ["let", "when", "keep"]).flatMap(
+      (clause) => {
+        if (clause.kind !== "keep") return checkClause(scope, clause) ?? [];
+        if (checkProperty(context, clause.property) === property && property) {
+          context.error(
+            clause.property.span,
+            `an enforcer for ${property} supplies it, and can keep only the other property`,
+          );
+        }
+        context.choose(clause.input, "the input of an enforcer", [localSymbol(input)]);
+        declaration.keepsOther = true;
+        return [];
+      },
+    );
+    declaration.visible = scope.all();
+    if (context.damaged) context.excused.add(node.name.text);
+  };
+  return { declaration, define };
+}

@@ -1,0 +1,156 @@
+import { existsSync } from "node:fs";
+import { noteAt } from "../check/declaring.js";
+import { sameType, showType } from "../check/types.js";
+import { displayPath } from "../diagnostics.js";
+import type { CostDeclaration, Module, OperatorDeclaration, Span } from "../ir/declarations.js";
+import { unbound } from "../ir/tree.js";
+import { PRELUDE } from "../resolve/imports.js";
+import { listed } from "../resolve/suggest.js";
+import type { Composition } from "./composition.js";
+
+export function standardOperators(model: Composition): OperatorDeclaration[] {
+  return model.all("operator").filter(({ module }) => module.id === PRELUDE);
+}
+
+/** What a planner cannot do without. */
+export function checkComplete(model: Composition, entry: Module): void {
+  const top: Span = { start: 0, end: 0 };
+  const priced = new Set(model.all("cost").map(({ target }) => target));
+  for (const each of model.originals("physical", "enforcer")) {
+    if (priced.has(each) || model.isExcused(each.name)) continue;
+    const component = model.all("component")[0]?.name ?? "cpu";
+    model.error(each, `the ${each.kind} \`${each.name}\` has no cost`, {
+      help: `add \`cost ${each.name} { ${component} = … }\``,
+    });
+  }
+  if (model.all("objective").length === 0 && !model.isExcused("minimize") && !model.isExcused("prefer")) {
+    const help = 'add `minimize …`, or import a model such as "std/models/hive"';
+    model.report("error", entry, top, "this is not a whole model: it has no `minimize` or `prefer`", {
+      help,
+    });
+    return;
+  }
+  const rows = model.originals("metadata").findLast(({ name }) => name === "rows");
+  if (!rows && !model.isExcused("rows")) {
+    model.report("error", entry, top, "a model must estimate row counts", {
+      help: "add `metadata rows: Number`, and derive it",
+    });
+  }
+  for (const each of model.originals("metadata")) {
+    const wanted = each.name === "rows" ? "Number" : each.name === "bytes" ? "Bytes" : undefined;
+    if (
+      wanted &&
+      each.type.kind !== "error" &&
+      (each.parameters.length > 0 || showType(each.type) !== wanted)
+    ) {
+      model.error(
+        each,
+        `plans show \`${each.name}\`, so it must be declared as \`metadata ${each.name}: ${wanted}\``,
+      );
+    }
+  }
+  checkImplemented(model, entry);
+  checkAnswered(model);
+}
+
+function checkImplemented(model: Composition, entry: Module): void {
+  const roots = model.originals("physical").map((physical) => unbound(model.latest(physical).pattern));
+  if (roots.some(({ kind }) => kind !== "operator") || model.isExcused("physical")) return;
+  const implemented = new Set(roots.map((root) => root.kind === "operator" && root.operator));
+  const missing = standardOperators(model).filter((operator) => !implemented.has(operator));
+  const [first] = missing;
+  if (!first) return;
+  const gone = [...model.removed]
+    .filter((each) => each.kind === "physical")
+    .find(({ self }) => self.type.kind === "rel" && self.type.operator === first);
+  const disable = gone && model.contexts.find(({ disabled }) => disabled.has(gone));
+  const span = disable?.references.findLast(({ symbol }) => symbol === gone)?.span ?? { start: 0, end: 0 };
+  model.report(
+    "error",
+    disable?.module ?? entry,
+    span,
+    `no physical implements ${listed(missing.map(({ name }) => name))}`,
+    {
+      help: `a query may use any standard operator: add \`physical … { match ${first.name}() }\` and its cost`,
+    },
+  );
+}
+
+function checkAnswered(model: Composition): void {
+  const derives = model.all("derive");
+  for (const metadata of model.originals("metadata")) {
+    if (model.latest(metadata).fallback || model.isExcused(metadata.name)) continue;
+    const answered = new Set(
+      derives
+        .filter(({ assignments }) => assignments.some((each) => each.metadata === metadata))
+        .map(({ operator }) => operator),
+    );
+    const missing = standardOperators(model).filter(
+      (operator) => !answered.has(operator) && !model.isExcused(operator.name),
+    );
+    if (missing.length === 0) continue;
+    model.error(
+      model.latest(metadata),
+      `\`${metadata.name}\` is not derived for ${listed(missing.map(({ name }) => name))}`,
+      {
+        help: "derive it for each, or give it a default with `= …`",
+      },
+    );
+  }
+}
+
+/** What an override takes away may be something that another file relies on. */
+export function checkOverrides(model: Composition): void {
+  const costs = new Map<CostDeclaration["target"], CostDeclaration[]>();
+  for (const cost of model.all("cost")) costs.set(cost.target, [...(costs.get(cost.target) ?? []), cost]);
+  for (const original of model.originals("physical", "enforcer")) {
+    const latest = model.latest(original);
+    if (latest === original || model.isExcused(original.name)) continue;
+    for (const local of original.visible) {
+      const own = latest.visible.find(({ name }) => name === local.name);
+      if (own && sameType(own.type, local.type)) continue;
+      const reads = (costs.get(original) ?? []).flatMap((cost) =>
+        model
+          .within(cost)
+          .filter((part) => part.kind === "local" && part.local === local)
+          .map(({ span }) => noteAt(cost, "it is read", span)),
+      );
+      if (reads.length === 0) continue;
+      const type =
+        local.type.kind === "rel" && local.type.operator ? local.type.operator.name : showType(local.type);
+      model.error(latest, `an override keeps its cost, so it must bind \`${local.name}\` (${type})`, {
+        notes: reads.slice(0, 1),
+      });
+    }
+  }
+  model.all("objective").forEach((objective, index, all) => {
+    const replaced = all[index - 1];
+    const base = model.within(objective).find(({ kind }) => kind === "base");
+    const first = replaced?.form.kind === "minimize" ? replaced.form.terms[0] : undefined;
+    if (base && replaced && !(first && sameType(first.type, base.type))) {
+      model.report(
+        "error",
+        objective.module,
+        base.span,
+        "`base` is not what this file expects: another import overrides the objective first",
+        {
+          notes: [noteAt(replaced, "it does so")],
+        },
+      );
+    }
+  });
+}
+
+export function checkExterns(model: Composition): void {
+  for (const each of model.all("function")) {
+    if (each.body.kind !== "extern" || existsSync(each.body.path)) continue;
+    const { start, end } = each.span;
+    const span = { start: start + each.module.text.slice(start, end).indexOf('"'), end };
+    model.report(
+      "error",
+      each.module,
+      span,
+      `cannot read ${displayPath(each.body.path)}: there is no such file`,
+    );
+  }
+}

@@ -1,0 +1,94 @@
+import { dirname } from "node:path";
+import { parse } from "../../../grammar/parser.js";
+import type * as syntax from "../../../grammar/syntax.js";
+import { CostcError } from "../../runtime/errors.js";
+import { type Diagnostic, displayPath } from "../diagnostics.js";
+import { locate, locateModel, type Location, type ReadFile, readSource, suggestModule } from "./sources.js";
+
+export const PRELUDE = "std/operators";
+export const MAX_FILES = 1000;
+
+/** A parsed file, with the files that it imports. */
+export interface Source extends Location {
+  readonly text: string;
+  readonly tree: syntax.File;
+  /** The prelude has no `span`. */
+  readonly imports: readonly { readonly source: Source; readonly span: syntax.Span | undefined }[];
+  /** Of the imports that failed. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const standardTrees = new Map<string, { readonly text: string; readonly tree: syntax.File }>();
+
+/** The entry file and all that it imports, each after its imports. Throws if the entry cannot be read. */
+export function loadSources(entry: string, readFile?: ReadFile): Source[] {
+  const loaded = new Map<string, Source>();
+  const open: Location[] = [];
+
+  const load = (specifier: string, location: Location): Source => {
+    const known = loaded.get(location.path);
+    if (known) return known;
+    const cycle = open.findIndex(({ path }) => path === location.path);
+    if (cycle >= 0) {
+      const names = [...open.slice(cycle), location].map(({ id, standard }) =>
+        standard ? id : displayPath(id),
+      );
+      throw new CostcError(`imports form a cycle: ${names.join(" → ")}`, {
+        help: "move what both files need to a third",
+      });
+    }
+    if (loaded.size + open.length >= MAX_FILES)
+      throw new CostcError(`a model may have at most ${MAX_FILES} files`);
+    const text = read(specifier, location, readFile);
+    const tree = treeOf(location, text);
+    const imports: Source["imports"][number][] = [];
+    const diagnostics: Diagnostic[] = [];
+    open.push(location);
+    if (location.id !== PRELUDE)
+      imports.push({ source: load(PRELUDE, locate(PRELUDE, ".")), span: undefined });
+    for (const declaration of tree.declarations) {
+      if (declaration.kind !== "import") continue;
+      const [name, span] = [unquote(declaration.path.text), declaration.path.span];
+      try {
+        imports.push({ source: load(name, locate(name, dirname(location.path))), span });
+      } catch (error) {
+        if (!(error instanceof CostcError)) throw error;
+        const { message, help } = error;
+        diagnostics.push({ severity: "error", path: location.path, source: text, span, message, help });
+      }
+    }
+    open.pop();
+    const source = { ...location, text, tree, imports, diagnostics };
+    loaded.set(location.path, source);
+    return source;
+  };
+
+  load(entry, locateModel(entry));
+  return [...loaded.values()];
+}
+
+/** The text between a string's quotes. A backslash keeps the character after it, except in `\n` and `\t`. */
+export function unquote(literal: string): string {
+  return literal
+    .slice(1, -1)
+    .replace(/\\(.)/g, (_, next: string) => (next === "n" ? "\n" : next === "t" ? "\t" : next));
+}
+
+function read(specifier: string, location: Location, readFile: ReadFile | undefined): string {
+  try {
+    return readSource(location.path, readFile);
+  } catch (error) {
+    if (!(error instanceof CostcError) || !error.message.endsWith("no such file")) throw error;
+    const isName = location.standard || /^[\w-]+$/.test(specifier);
+    const message = isName ? `there is no model or file named \`${specifier}\`` : error.message;
+    throw new CostcError(message, { help: suggestModule(specifier, location) });
+  }
+}
+
+function treeOf({ path, standard }: Location, text: string): syntax.File {
+  const known = standardTrees.get(path);
+  if (known?.text === text) return known.tree;
+  const tree = parse(text);
+  if (standard) standardTrees.set(path, { text, tree });
+  return tree;
+}

@@ -1,0 +1,96 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { CostcError } from "../../runtime/errors.js";
+import { displayPath } from "../diagnostics.js";
+import { packageRoot } from "../package-root.js";
+import { closest, listed } from "./suggest.js";
+
+export const MAX_FILE_SIZE = 4_000_000;
+const RULES = join(packageRoot, "rules");
+
+/** Where a module is, and what it is called. */
+export interface Location {
+  readonly id: string;
+  readonly path: string;
+  readonly standard: boolean;
+}
+
+/** The text of an open or imaginary file; `undefined` leaves it to the disk. */
+export type ReadFile = (path: string) => string | undefined;
+
+/** What `import "specifier"` names in a file of this folder. */
+export function locate(specifier: string, folder: string): Location {
+  const written = resolve(specifier.startsWith("std/") ? RULES : folder, specifier);
+  const named = written.endsWith(".cost") ? written : `${written}.cost`;
+  return locateFile(named);
+}
+
+/** What a MODEL argument names: a path, a standard module, or a shipped model. */
+export function locateModel(model: string): Location {
+  const shipped = /^[\w-]+$/.test(model) ? locate(`std/models/${model}`, ".") : undefined;
+  if (shipped && existsSync(shipped.path)) return shipped;
+  if (existsSync(model) && !existsSync(`${model}.cost`)) return locateFile(resolve(model));
+  return locate(model, ".");
+}
+
+function locateFile(written: string): Location {
+  const path = existsSync(written) ? realpathSync(written) : written;
+  const standard = path.startsWith(join(RULES, "std") + sep);
+  const id = standard
+    ? relative(RULES, path)
+        .replaceAll(sep, "/")
+        .replace(/\.cost$/, "")
+    : path;
+  return { id, path, standard };
+}
+
+/** A file's text. Throws a `CostcError` that says why there is none. */
+export function readSource(path: string, readFile?: ReadFile): string {
+  const name = displayPath(path);
+  const tooLarge = (): CostcError =>
+    new CostcError(`${name} is larger than the limit of ${MAX_FILE_SIZE / 1e6} MB`);
+  const given = readFile?.(path);
+  if (given !== undefined && given.length > MAX_FILE_SIZE) throw tooLarge();
+  if (given !== undefined) return given;
+  try {
+    const status = statSync(path);
+    if (!status.isFile())
+      throw new CostcError(`${name} is ${status.isDirectory() ? "a folder, " : ""}not a file`);
+    if (status.size > MAX_FILE_SIZE) throw tooLarge();
+    const text = new TextDecoder().decode(readFileSync(path));
+    if (text.includes("\0")) throw new CostcError(`${name} is not UTF-8 text`, { help: "save it as UTF-8" });
+    return text;
+  } catch (error) {
+    if (error instanceof CostcError) throw error;
+    throw new CostcError(
+      `cannot read ${name}: ${existsSync(path) ? (error as Error).message : "there is no such file"}`,
+    );
+  }
+}
+
+/** The names by which the standard modules are imported. */
+export function standardModules(): string[] {
+  return readdirSync(join(RULES, "std"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".cost"))
+    .map((file) => `std/${file.replaceAll(sep, "/").slice(0, -".cost".length)}`)
+    .sort();
+}
+
+/** Help for a specifier that names no file. */
+export function suggestModule(specifier: string, { path }: Location): string | undefined {
+  const standard = standardModules();
+  const stem = (name: string): string => name.replace(/^.*\/|\.cost$/g, "");
+  let neighbours: string[] = [];
+  if (!specifier.startsWith("std/") && existsSync(dirname(path)) && statSync(dirname(path)).isDirectory()) {
+    const files = readdirSync(dirname(path)).filter((file) => file.endsWith(".cost"));
+    neighbours = files.map((file) => specifier.replace(/[^/]*$/, () => file));
+  }
+  const candidates = [...neighbours, ...standard];
+  const near = closest(stem(specifier), candidates.map(stem));
+  const best =
+    candidates.find((name) => stem(name) === stem(specifier)) ??
+    candidates.find((name) => stem(name) === near);
+  if (best) return `did you mean \`${best}\`?`;
+  const models = standard.filter((name) => name.startsWith("std/models/")).map(stem);
+  return /^(std\/models\/)?[\w-]+$/.test(specifier) ? `the shipped models are ${listed(models)}` : undefined;
+}
