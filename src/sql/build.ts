@@ -27,7 +27,7 @@ export function literal(kind: ValueKind, text: string): Scalar {
   return { kind: "Literal", value: makeValue(kind, text) };
 }
 
-export function integer(value: number): Scalar {
+export function integer(value: number | bigint): Scalar {
   return literal("integer", String(value));
 }
 

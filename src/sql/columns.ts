@@ -1,7 +1,11 @@
 import type { Column, Columns } from "../runtime/plan/column.js";
 import { inputsOf, type LogicalPlan } from "../runtime/plan/operators.js";
 import type { Scalar } from "../runtime/plan/scalar.js";
-import { columnsIn } from "./scalars.js";
+import { conjunctColumns, scalarsOf } from "../runtime/scalars/index.js";
+
+export function columnsIn(scalars: readonly Scalar[]): Set<Column> {
+  return new Set(conjunctColumns(scalars));
+}
 
 /** Every operator of a plan. */
 export function operatorsOf(root: LogicalPlan): LogicalPlan[] {
@@ -57,31 +61,10 @@ export function producedBy(root: LogicalPlan): Set<Column> {
   return produced;
 }
 
-function scalarsOf(node: LogicalPlan): readonly Scalar[] {
-  switch (node.kind) {
-    case "Values":
-      return node.tuples.flat();
-    case "Filter":
-      return node.where;
-    case "Project":
-      return node.define.map((definition) => definition.value);
-    case "Join":
-    case "Apply":
-      return node.on;
-    case "Aggregate":
-    case "Window":
-      return node.calls.flatMap((call) => call.arguments);
-    case "GroupingSets":
-      return [...node.keys.map((key) => key.value), ...node.calls.flatMap((call) => call.arguments)];
-    default:
-      return [];
-  }
-}
-
 /** The columns that a plan's scalars read from an enclosing query. */
 export function freeIn(root: LogicalPlan): Set<Column> {
   const operators = operatorsOf(root);
-  const free = columnsIn(operators.flatMap(scalarsOf));
+  const free = columnsIn(operators.flatMap((node) => scalarsOf(node)));
   for (const node of operators) for (const column of outputOf(node)[0]) free.delete(column);
   return free;
 }

@@ -1,1 +1,26 @@
+import { CostcError } from "../runtime/errors.js";
+import type { Query } from "../runtime/plan/operators.js";
+import type { Catalog } from "../runtime/plan/table.js";
+import { QueryBinder } from "./bind/index.js";
+import { type Dialect, DIALECTS } from "./dialect.js";
+import { parse } from "./parse/query.js";
+import { Source } from "./source.js";
+
+export { type Dialect, DIALECTS } from "./dialect.js";
 export { type TargetName, writeSql } from "./write/index.js";
+
+export interface BindOptions {
+  /** Default: `duckdb`. */
+  readonly dialect?: Dialect | undefined;
+  /** The name that messages give the text. */
+  readonly file?: string | undefined;
+}
+
+/** The logical plan of one query. Rejects with a `CostcError` that has the place of the mistake. */
+export async function bindQuery(sql: string, catalog: Catalog, options: BindOptions = {}): Promise<Query> {
+  const { dialect = "duckdb", file = "query" } = options;
+  if (!DIALECTS.includes(dialect))
+    throw new CostcError(`unknown dialect \`${dialect}\``, { help: `choose from ${DIALECTS.join(", ")}` });
+  const source = new Source(sql.replace(/^\uFEFF/, ""), file);
+  return new QueryBinder(source, catalog, dialect).bind(parse(source, dialect));
+}

@@ -9,8 +9,7 @@ import type {
 } from "../../runtime/plan/operators.js";
 import type { Scalar } from "../../runtime/plan/scalar.js";
 import { project, ref } from "../build.js";
-import { producedBy } from "../columns.js";
-import { columnsIn } from "../scalars.js";
+import { columnsIn, producedBy } from "../columns.js";
 import { scratchColumn } from "./lower.js";
 import type { Bindings, Select } from "./select.js";
 import { including, type Needed, type Statement } from "./statement.js";

@@ -1,6 +1,7 @@
 import type { Query } from "../../runtime/plan/operators.js";
 import { duckdb } from "./duckdb.js";
 import { sorted, writeOperator } from "./operators.js";
+import { spark } from "./spark.js";
 import { Statement } from "./statement.js";
 import type { Target } from "./target.js";
 import { render } from "./text.js";
@@ -9,7 +10,7 @@ export type TargetName = "duckdb" | "spark";
 
 const TARGETS: Readonly<Record<TargetName, Target>> = {
   duckdb,
-  spark: duckdb,
+  spark,
 };
 
 /** One statement that gives the query's rows, and keeps its join tree and the build sides that it pins. */

@@ -1,8 +1,7 @@
 import type { Column } from "../../runtime/plan/column.js";
 import type { Apply, Join } from "../../runtime/plan/operators.js";
 import { filter } from "../build.js";
-import { freeIn } from "../columns.js";
-import { columnsIn } from "../scalars.js";
+import { columnsIn, freeIn } from "../columns.js";
 import { lowerMark, lowerSingle } from "./lower.js";
 import { nullAwareMatch } from "./membership.js";
 import type { Select } from "./select.js";

@@ -1,10 +1,11 @@
 import type { Column } from "../../runtime/plan/column.js";
 import type { Apply, Call, Definition, Join, LogicalPlan } from "../../runtime/plan/operators.js";
 import type { Conjuncts, Scalar } from "../../runtime/plan/scalar.js";
-import { kindOfType, type SqlType } from "../../runtime/plan/value.js";
+import type { SqlType } from "../../runtime/plan/value.js";
+import { isVolatile } from "../../runtime/scalars/index.js";
+import { compareExactly } from "../../runtime/scalars/types.js";
 import { apply, compare, filter, integer, isNull, literal, not, project, ref, TRUE, when } from "../build.js";
-import { producedBy } from "../columns.js";
-import { columnsIn, isVolatile } from "../scalars.js";
+import { columnsIn, producedBy } from "../columns.js";
 import { typeOf } from "../types.js";
 
 // SQL has no words for Single and Mark joins. Here they become left joins that an engine can hash.
@@ -53,14 +54,6 @@ export class Condition {
   }
 }
 
-/** Whether distinct right values stay distinct when they are cast for the comparison. */
-function comparesExactly({ left, right }: Equality): boolean {
-  const [a, b] = [typeOf(left), typeOf(right)];
-  const kinds = [kindOfType(a), kindOfType(b)];
-  if (kinds.every((kind) => kind === "integer" || kind === "decimal")) return true;
-  return a === b ? a !== "unknown" : kinds.every((kind) => kind === "string");
-}
-
 /** The left join with the right input grouped by its keys; `undefined` unless equalities are all that link the two. */
 function joinGrouped(node: Join | Apply, calls: (keys: readonly Column[]) => Call[]): Join | undefined {
   if (node.kind === "Apply") return undefined;
@@ -71,7 +64,7 @@ function joinGrouped(node: Join | Apply, calls: (keys: readonly Column[]) => Cal
   const on: Scalar[] = [];
   for (const conjunct of condition.mixed) {
     const equality = condition.equality(conjunct);
-    if (!equality || !comparesExactly(equality)) return undefined;
+    if (!equality || !compareExactly(typeOf(equality.left), typeOf(equality.right))) return undefined;
     const { op, left, right } = equality;
     const key = right.kind === "Ref" ? right.column : scratchColumn("key", right);
     if (!own.has(key)) define.push({ column: key, value: right });

@@ -1,7 +1,8 @@
 import type { Apply, Join, LogicalPlan } from "../../runtime/plan/operators.js";
 import type { Scalar } from "../../runtime/plan/scalar.js";
+import { sameScalar } from "../../runtime/scalars/index.js";
 import { filter, isNull, project, ref } from "../build.js";
-import { columnsIn } from "../scalars.js";
+import { columnsIn } from "../columns.js";
 import { Condition, scratchColumn } from "./lower.js";
 import type { Select } from "./select.js";
 import { including, type Needed, type Statement } from "./statement.js";
@@ -13,12 +14,6 @@ interface NullAware {
   readonly right: Scalar;
   readonly leftNullMatches: boolean;
   readonly rightNullMatches: boolean;
-}
-
-function sameScalar(a: Scalar, b: Scalar): boolean {
-  const key = (scalar: Scalar): string =>
-    JSON.stringify(scalar, (field, value: { id?: number }) => (field === "column" ? value.id : value));
-  return key(a) === key(b);
 }
 
 function nullAware(condition: Condition): NullAware | undefined {

@@ -11,8 +11,9 @@ import type {
   With,
 } from "../../runtime/plan/operators.js";
 import type { Scalar } from "../../runtime/plan/scalar.js";
+import { isVolatile } from "../../runtime/scalars/index.js";
 import { cast, NULL } from "../build.js";
-import { columnsIn, isVolatile } from "../scalars.js";
+import { columnsIn } from "../columns.js";
 import { writeAggregate, writeGroupingSets, writeWindow } from "./grouping.js";
 import { writeJoin } from "./joins.js";
 import { type Binding, Select } from "./select.js";

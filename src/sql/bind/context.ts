@@ -1,0 +1,102 @@
+import type { Column, ColumnSource, Ordering } from "../../runtime/plan/column.js";
+import type { LogicalPlan } from "../../runtime/plan/operators.js";
+import type { Scalar } from "../../runtime/plan/scalar.js";
+import type { Catalog } from "../../runtime/plan/table.js";
+import type { SqlType } from "../../runtime/plan/value.js";
+import type { Dialect } from "../dialect.js";
+import type { Cte, Expression, Item, Query, WindowSpec } from "../parse/syntax.js";
+import type { Source, Span } from "../source.js";
+
+// What the parts of the binder share. They recurse into each other through `Binder`.
+
+/** A column that a name can reach. A table's column comes into being when it is first mentioned. */
+export interface Field {
+  readonly name: string;
+  readonly key: string;
+  column(): Column;
+}
+
+export interface Relation {
+  readonly plan: LogicalPlan;
+  readonly fields: readonly Field[];
+  /** Its ORDER BY, which a query that only selects from it keeps, as it does in the engines. */
+  readonly order: Ordering;
+}
+
+/** A FROM clause or a part of one. `fields` are what `*` and unqualified names reach. */
+export interface From extends Relation {
+  readonly tables: readonly { readonly key: string; readonly fields: readonly Field[] }[];
+}
+
+/** Which outcome of a condition is all that its reader can see. */
+export type Truth = "true" | "false" | "any";
+
+export interface Binder {
+  readonly source: Source;
+  readonly catalog: Catalog;
+  readonly dialect: Dialect;
+  /** The columns that are defined as a bare NULL. */
+  readonly nulls: Set<Column>;
+  column(name: string, type: SqlType, source?: ColumnSource): Column;
+  expression(scope: Scope, expression: Expression, truth?: Truth): Scalar;
+  query(query: Query, outer: Scope | undefined): Relation;
+  cte(cte: Cte, alias: string): Relation;
+  /** Counts towards a limit on the whole query. */
+  spend(limit: "tables" | "aliasExpansions", at: Span): void;
+}
+
+/** An operator that an expression needs below it, with the columns that it reads of its input. */
+export interface Step {
+  readonly reads: ReadonlySet<Column>;
+  over(input: LogicalPlan): LogicalPlan;
+}
+
+/** A point of a SELECT's evaluation at which expressions are computed. */
+export interface Stage {
+  add(step: Step): void;
+  /** The scalar in terms of the columns at this point: after GROUP BY, in terms of its keys. */
+  restate(scalar: Scalar): Scalar;
+  /** A column of this SELECT that holds the scalar. */
+  column(scalar: Scalar, name: string): Column;
+}
+
+export interface Groups {
+  /** Where the arguments of aggregates are bound. */
+  readonly rows: Scope;
+  call(name: string, operands: readonly Scalar[], distinct: boolean): Scalar;
+  /** `GROUPING(…)`. */
+  mask(keys: readonly { readonly scalar: Scalar; readonly at: Span }[]): Scalar;
+  isKey(column: Column): boolean;
+  /** A reference that must turn out to be a key, or part of one. */
+  mention(column: Column, at: Span): Scalar;
+}
+
+export interface Windows {
+  /** Where the arguments and keys of window calls are bound. */
+  readonly below: Scope;
+  call(name: string, operands: readonly Scalar[], distinct: boolean, spec: WindowSpec): Scalar;
+}
+
+/** Where an expression stands. */
+export interface Scope {
+  readonly binder: Binder;
+  readonly outer: Scope | undefined;
+  readonly from: Pick<From, "tables" | "fields">;
+  /** For messages: `WHERE`. */
+  readonly clause: string;
+  readonly stage: Stage;
+  /** The columns of enclosing queries that this SELECT has mentioned. */
+  readonly foreign: Set<Column>;
+  /** The select items whose aliases a name may mean. */
+  readonly aliases?: readonly Item[];
+  /** When an alias hides a column of its name. Otherwise the column wins. */
+  readonly aliasHides?: "always" | "ungrouped" | undefined;
+  /** Set where aggregates may stand. */
+  readonly groups?: Groups | undefined;
+  /** Set where window calls may stand. */
+  readonly windows?: Windows | undefined;
+}
+
+export function field(name: string, column: () => Column): Field {
+  return { name, key: name.toLowerCase(), column };
+}

@@ -1,0 +1,92 @@
+import type { Conjuncts, Scalar } from "../../runtime/plan/scalar.js";
+import { operandsOf } from "../../runtime/scalars/index.js";
+import { apply, conjunctsOf, filter, literal, NULL } from "../build.js";
+import { columnsIn } from "../columns.js";
+import { hasSubquery, splitAnd } from "../parse/children.js";
+import type { Expression, Of } from "../parse/syntax.js";
+import { LIMITS } from "../source.js";
+import { bindCall } from "./calls.js";
+import type { Scope, Truth } from "./context.js";
+import { bindCast, bindInterval } from "./literals.js";
+import { bindName } from "./names.js";
+import { bindCondition, bindOperator, comparison } from "./operators.js";
+import { bindScalarSubquery, bindSemiJoin, bindTest } from "./subqueries.js";
+
+const sizes = new WeakMap<Scalar, number>();
+
+/** Some forms repeat an operand, and nesting them multiplies the size without taking more text. */
+function sizeOf(scalar: Scalar): number {
+  const operands = operandsOf(scalar);
+  if (operands.length === 0) return 1;
+  const size = sizes.get(scalar) ?? operands.reduce((sum, operand) => sum + sizeOf(operand), 1);
+  sizes.set(scalar, size);
+  return size;
+}
+
+export function bindExpression(scope: Scope, expression: Expression, truth: Truth): Scalar {
+  const scalar = translate(scope, expression, truth);
+  if (sizeOf(scalar) > LIMITS.expressionSize)
+    throw scope.binder.source.pastLimit(
+      expression.at,
+      "this expression has too many terms",
+      "expressionSize",
+    );
+  return scalar;
+}
+
+function translate(scope: Scope, expression: Expression, truth: Truth): Scalar {
+  const { binder } = scope;
+  switch (expression.kind) {
+    case "name":
+      return bindName(scope, expression.parts, expression.at);
+    case "null":
+      return NULL;
+    case "literal":
+      return literal(expression.type, expression.text);
+    case "operator":
+      return bindOperator(scope, expression, truth);
+    case "call":
+      return bindCall(scope, expression);
+    case "case":
+      return bindCase(scope, expression);
+    case "cast":
+      return bindCast(binder, expression, binder.expression(scope, expression.operand));
+    case "interval":
+      return bindInterval(binder, expression, binder.expression(scope, expression.amount));
+    case "row":
+      return apply("row", ...expression.items.map((item) => binder.expression(scope, item)));
+    case "subquery":
+      return bindScalarSubquery(scope, expression);
+    case "exists":
+    case "any":
+      return bindTest(scope, expression, truth);
+  }
+}
+
+function bindCase(scope: Scope, { subject, tests, results }: Of<"case">): Scalar {
+  const { binder } = scope;
+  const value = subject && binder.expression(scope, subject);
+  const conditions = tests.map((test) =>
+    value
+      ? comparison(binder.dialect, "Eq", value, binder.expression(scope, test))
+      : bindCondition(scope, test, "true"),
+  );
+  return { kind: "Case", conditions, results: results.map((result) => binder.expression(scope, result)) };
+}
+
+export function bindConjuncts(scope: Scope, expressions: readonly Expression[]): Conjuncts {
+  return expressions.flatMap((expression) =>
+    conjunctsOf(scope.stage.restate(bindCondition(scope, expression, "true"))),
+  );
+}
+
+/** Adds WHERE, HAVING or QUALIFY to the scope's stage: the plain conjuncts, and then each with a subquery. */
+export function bindFilter(scope: Scope, condition: Expression | undefined): void {
+  const conjuncts = condition ? splitAnd(condition) : [];
+  const keep = (expressions: readonly Expression[]): void => {
+    const where = bindConjuncts(scope, expressions);
+    scope.stage.add({ reads: columnsIn(where), over: (input) => filter(input, where) });
+  };
+  keep(conjuncts.filter((conjunct) => !hasSubquery(conjunct)));
+  for (const conjunct of conjuncts.filter(hasSubquery)) if (!bindSemiJoin(scope, conjunct)) keep([conjunct]);
+}

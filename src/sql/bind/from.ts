@@ -1,0 +1,165 @@
+import type { Column } from "../../runtime/plan/column.js";
+import type { Definition, JoinKind, LogicalPlan } from "../../runtime/plan/operators.js";
+import type { Conjuncts, Scalar } from "../../runtime/plan/scalar.js";
+import { apply, filter, project, ref } from "../build.js";
+import { freeIn } from "../columns.js";
+import { hasSubquery, splitAnd } from "../parse/children.js";
+import type { JoinClause, Name, TableExpression } from "../parse/syntax.js";
+import { LIMITS, type Span } from "../source.js";
+import { typeOf } from "../types.js";
+import { type Binder, type Field, field, type From, type Scope, type Step } from "./context.js";
+import { bindConjuncts, bindFilter } from "./expressions.js";
+import { comparison } from "./operators.js";
+import { joinStep, newScope, NOTHING, readsAny } from "./stage.js";
+import { aliased, bindTable } from "./tables.js";
+
+const ONE_ROW: From = { ...NOTHING, plan: { kind: "Values", names: [], tuples: [[]] }, order: [] };
+
+export function bindFrom(binder: Binder, items: readonly TableExpression[], outer: Scope | undefined): From {
+  let from: From | undefined;
+  for (const item of items) {
+    const right = bindItem(binder, item, outer, from && newScope(binder, outer, from, "FROM"));
+    from = from
+      ? { ...beside(binder, from, right, placeOf(item)), plan: crossed(from.plan, right.plan) }
+      : right;
+  }
+  return from ?? ONE_ROW;
+}
+
+function placeOf(item: TableExpression): Span {
+  return item.kind === "table" ? item.at : item.kind === "derived" ? item.query.at : placeOf(item.first);
+}
+
+/** In `a, b JOIN c ON a.x = c.x`, the comma binds first. */
+function crossed(left: LogicalPlan, right: LogicalPlan): LogicalPlan {
+  const step = joinStep("Inner", right, []);
+  const joins = right.kind === "Join" || right.kind === "Apply";
+  if (!joins || right.joinKind === "Full" || !readsAny(step.reads, left)) return step.over(left);
+  return joinStep(right.joinKind, right.right, right.on, right.mark).over(crossed(left, right.left));
+}
+
+function beside(binder: Binder, left: From, right: From, at: Span): Omit<From, "plan"> {
+  const tables = [...left.tables, ...right.tables];
+  if (tables.length > LIMITS.joinedTables)
+    throw binder.source.pastLimit(at, "too many tables are joined", "joinedTables");
+  return { tables, fields: left.fields.concat(right.fields), order: [] };
+}
+
+/** `lateral` is `outer` with the tables to the left. */
+function bindItem(binder: Binder, item: TableExpression, outer: Scope | undefined, lateral = outer): From {
+  if (item.kind === "table") return bindTable(binder, item);
+  if (item.kind === "derived") {
+    // DuckDB needs no LATERAL.
+    const scope = item.lateral || binder.dialect === "duckdb" ? lateral : outer;
+    return aliased(binder, binder.query(item.query, scope), item.alias);
+  }
+  let left = bindItem(binder, item.first, outer, lateral);
+  for (const clause of item.joins) {
+    const right = bindItem(binder, clause.table, outer, newScope(binder, lateral, left, "FROM"));
+    left = bindJoin(binder, left, right, clause, lateral);
+  }
+  return item.alias ? aliased(binder, left, item.alias) : left;
+}
+
+function bindJoin(
+  binder: Binder,
+  left: From,
+  right: From,
+  clause: JoinClause,
+  outer: Scope | undefined,
+): From {
+  const { type, at } = clause;
+  const both = beside(binder, left, right, at);
+  const scope = newScope(binder, outer, both, "ON");
+  if ((type === "Right" || type === "Full") && readsAny(freeIn(right.plan), left.plan))
+    throw binder.source.error(at, `a ${type.toUpperCase()} JOIN cannot read the tables to its left`);
+  const [kept, other] = type === "Right" ? [right.plan, left.plan] : [left.plan, right.plan];
+  const kind = type === "Right" ? "Left" : type;
+  const visible = type === "Semi" || type === "Anti" ? { ...left, order: [] } : both;
+
+  if (clause.using) {
+    const { on, fields, define } = bindUsing(binder, left, right, clause);
+    const plan = project(joinStep(kind, other, on).over(kept), visible === both ? define : []);
+    return visible === both ? { ...both, fields, plan } : { ...visible, plan };
+  }
+  const conjuncts = clause.on ? splitAnd(clause.on) : [];
+  if (kind !== "Inner") {
+    const on = bindConjuncts(scope, conjuncts);
+    return { ...visible, plan: joinWithSteps(binder, at, kind, kept, other, on, scope.stage.steps) };
+  }
+  const plain = bindConjuncts(
+    scope,
+    conjuncts.filter((conjunct) => !hasSubquery(conjunct)),
+  );
+  for (const conjunct of conjuncts.filter(hasSubquery)) bindFilter(scope, conjunct);
+  return { ...both, plan: scope.stage.over(joinStep(kind, other, plain).over(kept)) };
+}
+
+/** The subqueries in an outer join's condition are computed on the side that they read. */
+function joinWithSteps(
+  binder: Binder,
+  at: Span,
+  kind: JoinKind,
+  kept: LogicalPlan,
+  other: LogicalPlan,
+  on: Conjuncts,
+  steps: readonly Step[],
+): LogicalPlan {
+  let [left, right] = [kept, other];
+  let correlated = false;
+  for (const step of steps) {
+    const [readsLeft, readsRight] = [readsAny(step.reads, left), readsAny(step.reads, right)];
+    correlated ||= readsLeft && readsRight;
+    if (readsLeft && !readsRight) left = step.over(left);
+    else right = step.over(right);
+  }
+  if (!correlated) return joinStep(kind, right, on).over(left);
+  if (kind === "Full") throw binder.source.unsupported(at, "a subquery that reads both sides of a FULL JOIN");
+  return joinStep(kind, filter(right, on), []).over(left);
+}
+
+function bindUsing(
+  binder: Binder,
+  left: From,
+  right: From,
+  { using, type, at }: JoinClause,
+): { on: Conjuncts; fields: readonly Field[]; define: readonly Definition[] } {
+  const { source, dialect } = binder;
+  const shared = left.fields.filter(({ key }) => right.fields.some((other) => other.key === key));
+  const names: readonly Name[] =
+    using === "natural" ? shared.map(({ name, key }) => ({ text: name, key, at })) : (using ?? []);
+  if (names.length === 0 && dialect === "duckdb")
+    throw source.error(at, "these tables have no column name in common");
+  const on: Scalar[] = [];
+  const define: Definition[] = [];
+  const merged = new Map<string, Field>();
+  for (const name of names) {
+    const [a, b] = [left, right].map((side): Column => {
+      const [found, ...others] = side.fields.filter(({ key }) => key === name.key);
+      const which = side === left ? "left" : "right";
+      if (!found)
+        throw source.error(name.at, `the ${which} side of this join has no column \`${name.text}\``);
+      if (others.length > 0)
+        throw source.error(
+          name.at,
+          `the column \`${name.text}\` is ambiguous on the ${which} side of this join`,
+        );
+      return found.column();
+    }) as [Column, Column];
+    on.push(comparison(dialect, "Eq", ref(a), ref(b)));
+    const value = apply("coalesce", ref(a), ref(b));
+    const column = type === "Full" ? binder.column(a.name, typeOf(value)) : type === "Right" ? b : a;
+    if (type === "Full") define.push({ column, value });
+    merged.set(
+      name.key,
+      field(shared.find(({ key }) => key === name.key)?.name ?? name.text, () => column),
+    );
+  }
+  const rest = (side: From): Field[] => side.fields.filter(({ key }) => !merged.has(key));
+  // DuckDB leaves a shared column where the left table has it; the standard puts it first.
+  const leading =
+    dialect === "duckdb"
+      ? left.fields.map((old) => merged.get(old.key) ?? old)
+      : [...merged.values(), ...rest(left)];
+  return { on, define, fields: [...leading, ...rest(right)] };
+}

@@ -1,0 +1,84 @@
+import { ref } from "../build.js";
+import { contains } from "../parse/children.js";
+import type { Expression, Query, Select } from "../parse/syntax.js";
+import { aggregatesHere, isAggregate } from "./calls.js";
+import type { Scope } from "./context.js";
+import { Aggregation, type BoundKey, expandGrouping } from "./groups.js";
+import { byOrdinal, type Output } from "./items.js";
+import { fieldsNamed } from "./names.js";
+
+/** The grouping of a SELECT; `undefined` if it has neither GROUP BY, HAVING nor an aggregate. */
+export function bindGroupBy(
+  rows: Scope,
+  select: Select,
+  order: Query["order"],
+  outputs: readonly Output[],
+): Aggregation | undefined {
+  const { binder } = rows;
+  const { groupBy, having, qualify } = select;
+  const aggregates = (expression: Expression): boolean =>
+    contains(expression, (part) => isAggregate(binder.dialect, part) && aggregatesHere(rows, part));
+  if (!groupBy && !having) {
+    const windows = [...select.windows.values()];
+    const expressions = [
+      ...outputs.flatMap((output) => ("expression" in output ? [output.expression] : [])),
+      ...[order.items, ...windows.map((window) => window.order)].flat().map((item) => item.expression),
+      ...windows.flatMap((window) => window.partition),
+      ...select.distinctOn,
+      ...(qualify ? [qualify] : []),
+    ];
+    if (!expressions.some(aggregates)) return undefined;
+  }
+
+  const scope: Scope = { ...rows, clause: "GROUP BY" };
+  const bindKey = (key: Expression): BoundKey => {
+    const output = byOrdinal(scope, outputs, key) ?? byAlias(scope, outputs, key);
+    if (!output) return { scalar: binder.expression(scope, key), name: "key", written: key };
+    if ("field" in output) return { scalar: ref(output.field.column()), name: output.name };
+    const { expression, before, name } = output;
+    return {
+      scalar: binder.expression({ ...scope, aliases: before }, expression),
+      name,
+      written: expression,
+    };
+  };
+  const sets =
+    groupBy === "all"
+      ? [impliedKeys(scope, outputs, aggregates)]
+      : expandGrouping(binder.source, groupBy ?? []);
+  return new Aggregation({ ...rows, clause: "another aggregate" }, sets, bindKey);
+}
+
+/** In GROUP BY, a column of FROM comes before an alias. */
+function byAlias(scope: Scope, outputs: readonly Output[], key: Expression): Output | undefined {
+  if (key.kind !== "name" || key.parts.length > 1 || fieldsNamed(scope, key.parts).length > 0)
+    return undefined;
+  return outputs.findLast(
+    (output) => "aliased" in output && output.aliased && output.name.toLowerCase() === key.parts[0]?.key,
+  );
+}
+
+/** GROUP BY ALL: the ordinals of the outputs that read a column, and neither an aggregate nor a window. */
+function impliedKeys(
+  scope: Scope,
+  outputs: readonly Output[],
+  aggregates: (expression: Expression) => boolean,
+): Expression[] {
+  const computed = new Set<string>();
+  const keys: Expression[] = [];
+  outputs.forEach((output, index) => {
+    if ("expression" in output) {
+      const late = (part: Expression): boolean =>
+        (part.kind === "call" && !!part.over) ||
+        (part.kind === "name" && part.parts.length === 1 && computed.has(part.parts[0]?.key ?? ""));
+      if (aggregates(output.expression) || contains(output.expression, late)) {
+        const key = output.name.toLowerCase();
+        if (output.aliased && !scope.from.fields.some((field) => field.key === key)) computed.add(key);
+        return;
+      }
+      if (!contains(output.expression, (part) => part.kind === "name" || "query" in part)) return;
+    }
+    keys.push({ kind: "literal", type: "integer", text: String(index + 1), at: output.at });
+  });
+  return keys;
+}

@@ -1,0 +1,119 @@
+import type { Column, ColumnSource } from "../../runtime/plan/column.js";
+import { inputsOf, type LogicalPlan, type Query, type Rename } from "../../runtime/plan/operators.js";
+import type { Scalar } from "../../runtime/plan/scalar.js";
+import type { Catalog } from "../../runtime/plan/table.js";
+import type { SqlType } from "../../runtime/plan/value.js";
+import { freeIn } from "../columns.js";
+import type { Dialect } from "../dialect.js";
+import type * as syntax from "../parse/syntax.js";
+import { LIMITS, type Source, type Span } from "../source.js";
+import type { Binder, Relation, Scope, Truth } from "./context.js";
+import { bindExpression } from "./expressions.js";
+import { bindBody } from "./query.js";
+import { lazyField, renamed } from "./tables.js";
+
+/** A CTE that is computed once for all its readers. */
+interface Shared {
+  readonly name: string;
+  readonly definition: Relation;
+}
+
+const TOO_MANY = {
+  tables: "the query reads too many tables",
+  aliasExpansions: "aliases refer to each other too often",
+};
+
+export class QueryBinder implements Binder {
+  readonly nulls = new Set<Column>();
+  private readonly declared = new Map<
+    syntax.Cte,
+    { outer: Scope | undefined; inline: boolean; shared?: Shared }
+  >();
+  /** Each comes after those that it reads. */
+  private readonly shared: Shared[] = [];
+  private readonly spent = { tables: 0, aliasExpansions: 0 };
+  private columns = 0;
+  private queryDepth = 0;
+  private expressionDepth = 0;
+
+  constructor(
+    readonly source: Source,
+    readonly catalog: Catalog,
+    readonly dialect: Dialect,
+  ) {}
+
+  /** Shared CTEs read no outer column, so all of them can stand above the whole query. */
+  bind(query: syntax.Query): Query {
+    const { plan, fields, order } = this.query(query, undefined);
+    const output = fields.map(({ name, column }) => ({ name, column: column() }));
+    const root = this.shared.reduceRight<LogicalPlan>(
+      (body, { name, definition }) => ({
+        kind: "With",
+        name,
+        definition: definition.plan,
+        body,
+      }),
+      plan,
+    );
+    let level = [root];
+    for (let depth = 0; level.length > 0; depth++, level = level.flatMap((node) => inputsOf(node)))
+      if (depth > LIMITS.planDepth)
+        throw this.source.pastLimit(query.at, "too many operators stand on top of each other", "planDepth");
+    return { root, output, order };
+  }
+
+  column(name: string, type: SqlType, source?: ColumnSource): Column {
+    return { id: this.columns++, name, type, source };
+  }
+
+  expression(scope: Scope, expression: syntax.Expression, truth: Truth = "any"): Scalar {
+    // Aliases and inlined CTEs nest more deeply than the text shows.
+    if (++this.expressionDepth > LIMITS.expressionDepth)
+      throw this.source.pastLimit(expression.at, "this expression is nested too deeply", "expressionDepth");
+    const scalar = bindExpression(scope, expression, truth);
+    this.expressionDepth--;
+    return scalar;
+  }
+
+  query(query: syntax.Query, outer: Scope | undefined): Relation {
+    if (++this.queryDepth > LIMITS.queryDepth)
+      throw this.source.pastLimit(query.at, "subqueries and CTEs are nested too deeply", "queryDepth");
+    if (query.body.kind === "values" || (query.body.kind === "select" && query.body.from.length === 0))
+      this.spend("tables", query.at);
+    for (const cte of query.ctes)
+      this.declared.set(cte, { outer, inline: !(cte.materialized ?? cte.uses > 1) });
+    const relation = bindBody(this, query, outer);
+    this.queryDepth--;
+    return relation;
+  }
+
+  cte(cte: syntax.Cte, alias: string): Relation {
+    const state = this.declared.get(cte) ?? { outer: undefined, inline: true };
+    if (!state.shared) {
+      const definition = renamed(this, this.query(cte.query, state.outer), cte.name, cte.columns);
+      state.inline ||= freeIn(definition.plan).size > 0;
+      if (state.inline) return definition;
+      let name = cte.name.key;
+      while (this.shared.some((other) => other.name === name)) name += "_";
+      this.shared.push((state.shared = { name, definition }));
+    }
+    const reads: Rename[] = [];
+    const fields = state.shared.definition.fields.map((defined) =>
+      lazyField(defined.name, () => {
+        const source = defined.column();
+        // Two outputs of one column are one column to the scan too.
+        const known = reads.find((read) => read.source === source);
+        if (known) return known.column;
+        const column = this.column(defined.name, source.type);
+        if (this.nulls.has(source)) this.nulls.add(column);
+        reads.push({ column, source });
+        return column;
+      }),
+    );
+    return { plan: { kind: "CteScan", name: state.shared.name, reads, alias }, fields, order: [] };
+  }
+
+  spend(limit: keyof typeof TOO_MANY, at: Span): void {
+    if (++this.spent[limit] > LIMITS[limit]) throw this.source.pastLimit(at, TOO_MANY[limit], limit);
+  }
+}

@@ -1,0 +1,132 @@
+import { suggest } from "../../catalog/names.js";
+import type { Scalar } from "../../runtime/plan/scalar.js";
+import { isVolatile, scalarColumns } from "../../runtime/scalars/index.js";
+import { apply, literal, ref } from "../build.js";
+import type { Name } from "../parse/syntax.js";
+import type { Span } from "../source.js";
+import type { Field, Scope } from "./context.js";
+
+function spelled(parts: readonly Name[]): string {
+  return parts.map((part) => part.text).join(".");
+}
+
+/** What a name may mean in this scope's FROM clause. A schema before the table is passed over. */
+export function fieldsNamed({ from }: Pick<Scope, "from">, parts: readonly Name[]): Field[] {
+  const [name, table] = [parts.at(-1), parts.at(-2)];
+  const lists = table
+    ? from.tables.filter(({ key }) => key === table.key).map(({ fields }) => fields)
+    : [from.fields];
+  return lists.flatMap((fields) => fields.filter(({ key }) => key === name?.key));
+}
+
+function soleField(scope: Scope, parts: readonly Name[], at: Span): Field | undefined {
+  const found = fieldsNamed(scope, parts);
+  if (found.length <= 1) return found[0];
+  const holders = scope.from.tables.filter(({ fields }) => fields.some((field) => found.includes(field)));
+  // Only quoting can have given one table two names that differ in case.
+  const exact = found.filter(({ name }) => name === parts.at(-1)?.text);
+  if (holders.length === 1 && exact.length === 1) return exact[0];
+  const choices = new Set(holders.slice(0, 6).map(({ key }) => `\`${key}.${parts.at(-1)?.text}\``));
+  const help =
+    choices.size > 1 ? `write ${[...choices].join(" or ")}` : "give the tables or columns different aliases";
+  throw scope.binder.source.error(at, `the column \`${spelled(parts)}\` is ambiguous`, help);
+}
+
+export function mention(scope: Scope, field: Field, at: Span): Scalar {
+  return scope.groups?.mention(field.column(), at) ?? ref(field.column());
+}
+
+/** An alias stands for its expression, which sees only the aliases before it. */
+function expandAlias(scope: Scope, parts: readonly Name[], at: Span): Scalar | undefined {
+  const { aliases = [], binder } = scope;
+  const index = parts.length === 1 ? aliases.findLastIndex(({ alias }) => alias?.key === parts[0]?.key) : -1;
+  const item = aliases[index];
+  if (!item) return undefined;
+  binder.spend("aliasExpansions", at);
+  const scalar = binder.expression(
+    { ...scope, aliases: aliases.slice(0, index), aliasHides: undefined },
+    item.expression,
+  );
+  if (isVolatile(scalar))
+    throw binder.source.unsupported(
+      at,
+      `a reference to the volatile alias \`${spelled(parts)}\``,
+      "compute it in a subquery",
+    );
+  return scalar;
+}
+
+function resolveHere(scope: Scope, parts: readonly Name[], at: Span): Scalar | undefined {
+  const { aliasHides, groups } = scope;
+  const hidden =
+    aliasHides === "always" ||
+    (aliasHides === "ungrouped" &&
+      groups &&
+      !fieldsNamed(scope, parts).some((field) => groups.isKey(field.column())));
+  const alias = hidden ? expandAlias(scope, parts, at) : undefined;
+  const field = alias ? undefined : soleField(scope, parts, at);
+  return field ? mention(scope, field, at) : alias;
+}
+
+/** A scalar of an enclosing query, as this one reads it. */
+export function fromOuter(scope: Scope, outer: Scope, scalar: Scalar): Scalar {
+  const restated = outer.stage.restate(scalar);
+  for (const column of scalarColumns(restated)) scope.foreign.add(column);
+  return restated;
+}
+
+function resolve(scope: Scope, parts: readonly Name[], at: Span): Scalar | undefined {
+  const { outer, binder } = scope;
+  const inherited = (): Scalar | undefined => {
+    const scalar = outer && resolve(outer, parts, at);
+    return outer && scalar && fromOuter(scope, outer, scalar);
+  };
+  const here = resolveHere(scope, parts, at);
+  if (here) return here;
+  return binder.dialect === "duckdb"
+    ? (expandAlias(scope, parts, at) ?? inherited())
+    : (inherited() ?? expandAlias(scope, parts, at));
+}
+
+export function bindName(scope: Scope, parts: readonly Name[], at: Span): Scalar {
+  const found = resolve(scope, parts, at);
+  if (found) return found;
+  for (let length = parts.length - 1; length > 0; length--) {
+    const struct = resolve(scope, parts.slice(0, length), at);
+    if (struct?.kind === "Ref" && struct.column.type.startsWith("struct"))
+      return parts
+        .slice(length)
+        .reduce(
+          (value: Scalar, part) => apply("struct_extract", value, literal("string", part.text)),
+          struct,
+        );
+  }
+  throw unknownName(scope, parts, at);
+}
+
+export function unknownTable(scope: Scope, table: Name): Error {
+  const known = enclosing(scope).flatMap(({ from }) => from.tables.map(({ key }) => key));
+  return scope.binder.source.error(
+    table.at,
+    `unknown table or alias \`${table.text}\``,
+    suggest(table.text, known),
+  );
+}
+
+function enclosing(scope: Scope | undefined): Scope[] {
+  return scope ? [scope, ...enclosing(scope.outer)] : [];
+}
+
+function unknownName(scope: Scope, parts: readonly Name[], at: Span): Error {
+  const { source, dialect } = scope.binder;
+  const [name = "", table] = [parts.at(-1)?.text, parts.at(-2)];
+  const froms = enclosing(scope).map(({ from }) => from);
+  const lists = table ? froms.flatMap(({ tables }) => tables.filter(({ key }) => key === table.key)) : froms;
+  if (table && lists.length === 0) return unknownTable(scope, table);
+  const known = new Set(lists.flatMap(({ fields }) => fields.map((field) => field.name)));
+  const quoted = !table && source.text[at.start] === '"';
+  const help = quoted
+    ? `double quotes make a name in the ${dialect} dialect; for a string, use single quotes or \`--dialect hive\``
+    : suggest(name, [...known]);
+  return source.error(at, `unknown column \`${spelled(parts)}\``, help);
+}

@@ -1,0 +1,129 @@
+import type { Column, Ordering } from "../../runtime/plan/column.js";
+import type { LogicalPlan } from "../../runtime/plan/operators.js";
+import { isVolatile, scalarColumns } from "../../runtime/scalars/index.js";
+import { compare, filter, integer, ref } from "../build.js";
+import { isHiveLike } from "../dialect.js";
+import type { Expression, Query, Select } from "../parse/syntax.js";
+import { type Binder, type Field, field, type From, type Relation, type Scope } from "./context.js";
+import { bindFilter } from "./expressions.js";
+import { bindGroupBy } from "./group-by.js";
+import type { Aggregation } from "./groups.js";
+import { byOrdinal, listOutputs, type Output } from "./items.js";
+import { mention } from "./names.js";
+import { distinct } from "./sets.js";
+import { newScope, Steps } from "./stage.js";
+import { numbered, WindowCalls, withoutRepeats } from "./windows.js";
+
+/** A SELECT with its ORDER BY. It is evaluated in three stages: on rows, on groups, and above the windows. */
+export function bindSelect(
+  binder: Binder,
+  select: Select,
+  from: From,
+  sort: Query["order"],
+  outer: Scope | undefined,
+): Relation {
+  const aliases = select.items.filter((item) => item.kind === "item").filter((item) => item.alias);
+  const rows = { ...newScope(binder, outer, from, "WHERE"), aliases };
+  const outputs = listOutputs(rows, select.items);
+  bindFilter(rows, select.where);
+
+  const groups = bindGroupBy(rows, select, sort, outputs);
+  const nextStage = (): Steps => new Steps(binder, rows.foreign, groups?.restate);
+  const grouped = { ...rows, stage: nextStage(), groups };
+  bindFilter({ ...grouped, clause: "HAVING", aliasHides: "ungrouped" }, select.having);
+
+  const windows = new WindowCalls({ ...grouped, clause: "a window" }, select.windows);
+  const top = { ...grouped, stage: nextStage(), windows, clause: "the select list" };
+  bindFilter({ ...top, clause: "QUALIFY", aliasHides: "ungrouped" }, select.qualify);
+  const fields = outputs.map((output) => bindOutput(top, groups, output));
+
+  const aliasHides = isHiveLike(binder.dialect) ? "always" : "ungrouped";
+  const keyOf = (clause: string, expression: Expression): Column =>
+    bindSortKey({ ...top, clause, aliasHides }, groups, fields, expression, select.distinct);
+  const order = withoutRepeats(
+    sort.items.flatMap(({ expression, ...direction }) =>
+      (sort.all ? fields.map((each) => each.column()) : [keyOf("ORDER BY", expression)]).map((column) => ({
+        column,
+        ...direction,
+      })),
+    ),
+  );
+  const firstOf = select.distinctOn.map((expression) => keyOf("DISTINCT ON", expression));
+
+  const below = rows.stage.over(from.plan);
+  let plan = top.stage.over(windows.over(grouped.stage.over(groups?.over(below) ?? below)));
+  if (select.distinct)
+    plan = distinct(plan, [...fields.map((each) => each.column()), ...order.map((key) => key.column)]);
+  if (firstOf.length > 0) plan = firstRows(binder, plan, firstOf, order);
+  const keepsOrder =
+    order.length === 0 && !groups && !windows.used && !select.distinct && firstOf.length === 0;
+  return { plan, fields, order: keepsOrder ? from.order : order };
+}
+
+function bindOutput(top: Scope, groups: Aggregation | undefined, output: Output): Field {
+  const { binder, stage } = top;
+  // A `*` mentions no column until something reads it, so EXISTS (SELECT * …) reads none.
+  if ("field" in output && !groups) return output.field;
+  const column =
+    "field" in output
+      ? stage.column(mention(top, output.field, output.at), output.name)
+      : (groups?.keyWritten(output.expression) ??
+        stage.column(
+          binder.expression({ ...top, aliases: output.before }, output.expression),
+          output.aliased ? output.name : "value",
+        ));
+  return field(output.name, () => column);
+}
+
+/** An ordinal, the name of an output, or else an expression. */
+function bindSortKey(
+  scope: Scope,
+  groups: Aggregation | undefined,
+  fields: readonly Field[],
+  expression: Expression,
+  isDistinct: boolean,
+): Column {
+  const { binder, stage } = scope;
+  const ordinal = byOrdinal(scope, fields, expression);
+  if (ordinal) return ordinal.column();
+  if (expression.kind === "name" && expression.parts.length === 1) {
+    const [named, ...others] = new Set(
+      fields.filter(({ key }) => key === expression.parts[0]?.key).map((each) => each.column()),
+    );
+    if (others.length > 0)
+      throw binder.source.error(
+        expression.at,
+        `\`${binder.source.excerpt(expression.at)}\` in ${scope.clause} is ambiguous`,
+        "write its position in the select list",
+      );
+    if (named) return named;
+  }
+  const written = groups?.keyWritten(expression);
+  const scalar = written ? ref(written) : stage.restate(binder.expression(scope, expression));
+  const column = stage.column(scalar, "key");
+  if (!isDistinct) return column;
+  // A key that follows from the outputs can join them in DISTINCT without changing its rows.
+  const selected = new Set(fields.map((each) => each.column()));
+  if (
+    selected.has(column) ||
+    (!isVolatile(scalar) && scalarColumns(scalar).every((read) => selected.has(read)))
+  )
+    return column;
+  throw binder.source.error(expression.at, "with SELECT DISTINCT, ORDER BY can only use what is selected");
+}
+
+/** DISTINCT ON. */
+function firstRows(
+  binder: Binder,
+  input: LogicalPlan,
+  keys: readonly Column[],
+  order: Ordering,
+): LogicalPlan {
+  const [window, position] = numbered(
+    binder,
+    input,
+    keys,
+    order.filter(({ column }) => !keys.includes(column)),
+  );
+  return filter(window, [compare("Eq", ref(position), integer(1))]);
+}

@@ -1,0 +1,94 @@
+import type { JoinKind, LogicalPlan } from "../../runtime/plan/operators.js";
+import type { Conjuncts, Scalar } from "../../runtime/plan/scalar.js";
+import { isVolatile } from "../../runtime/scalars/index.js";
+import { connect, FALSE, isNull, NULL, project, ref, TRUE } from "../build.js";
+import { columnsIn } from "../columns.js";
+import type { Expression, Of } from "../parse/syntax.js";
+import { typeOf } from "../types.js";
+import type { Relation, Scope, Truth } from "./context.js";
+import { comparison, COMPARISONS } from "./operators.js";
+import { joinStep } from "./stage.js";
+
+type Test = Of<"exists"> | Of<"any">;
+
+function atMostOneRow(plan: LogicalPlan): boolean {
+  if (plan.kind === "Project" || plan.kind === "Filter") return atMostOneRow(plan.input);
+  if (plan.kind === "Aggregate") return plan.keys.length === 0 || atMostOneRow(plan.input);
+  if (plan.kind === "Limit") return plan.count <= 1 || atMostOneRow(plan.input);
+  return plan.kind === "Values" && plan.tuples.length <= 1;
+}
+
+function bindColumns(scope: Scope, { query }: Of<"subquery"> | Of<"any">, count: number): Relation {
+  const relation = scope.binder.query(query, scope);
+  const { length } = relation.fields;
+  if (length !== count)
+    throw scope.binder.source.error(
+      query.at,
+      `this subquery must give ${count === 1 ? "one column" : `${count} columns`}, but gives ${length}`,
+    );
+  return relation;
+}
+
+export function bindScalarSubquery(scope: Scope, syntax: Of<"subquery">): Scalar {
+  const { plan, fields } = bindColumns(scope, syntax, 1);
+  const [value = NULL] = fields.map((field) => ref(field.column()));
+  scope.stage.add(joinStep(atMostOneRow(plan) ? "Left" : "Single", plan, []));
+  return value;
+}
+
+/** The values on the left of IN. A volatile one is computed once, not for each row of the subquery. */
+function bindProbe(scope: Scope, test: Test): Scalar[] {
+  if (test.kind === "exists") return [];
+  const { binder, stage } = scope;
+  const items = test.operand.kind === "row" ? test.operand.items : [test.operand];
+  if (items.length > 1 && test.op !== "=") throw binder.source.unsupported(test.at, "ANY or ALL on a row");
+  return items.map((item) => {
+    const value = stage.restate(binder.expression(scope, item));
+    if (!isVolatile(value)) return value;
+    const column = binder.column("probe", typeOf(value));
+    stage.add({ reads: columnsIn([value]), over: (input) => project(input, [{ column, value }]) });
+    return ref(column);
+  });
+}
+
+/** Joins the subquery on the test being true, or with `orUnknown` on its not being false. */
+function joinTest(
+  scope: Scope,
+  test: Test,
+  probe: readonly Scalar[],
+  kind: JoinKind,
+  orUnknown: boolean,
+): Scalar {
+  const { binder, stage } = scope;
+  const { plan, fields } =
+    test.kind === "exists" ? binder.query(test.query, scope) : bindColumns(scope, test, probe.length);
+  const op = (test.kind === "any" && COMPARISONS.get(test.op)) || "Eq";
+  const on: Conjuncts = probe.map((value, index) => {
+    const field = fields[index];
+    const compared = comparison(binder.dialect, op, value, field ? ref(field.column()) : NULL);
+    return orUnknown && compared.kind === "Compare"
+      ? connect("Or", [compared, isNull(compared.a), isNull(compared.b)])
+      : compared;
+  });
+  const mark = kind === "Mark" ? binder.column(orUnknown ? "may_match" : "matches", "boolean") : undefined;
+  stage.add(joinStep(kind, plan, on, mark));
+  return mark ? ref(mark) : TRUE;
+}
+
+/** EXISTS or IN as a value. IN needs a second join only where NULL can be told from both true and false. */
+export function bindTest(scope: Scope, test: Test, truth: Truth): Scalar {
+  const probe = bindProbe(scope, test);
+  if (test.kind === "exists" || truth !== "any")
+    return joinTest(scope, test, probe, "Mark", test.kind === "any" && truth === "false");
+  const conditions = [false, true].map((orUnknown) => joinTest(scope, test, probe, "Mark", orUnknown));
+  return { kind: "Case", conditions, results: [TRUE, NULL, FALSE] };
+}
+
+/** Binds a whole conjunct that is EXISTS or IN, or the negation of one, as a semi or anti join; false for any other. */
+export function bindSemiJoin(scope: Scope, conjunct: Expression, negated = false): boolean {
+  if (conjunct.kind === "operator" && conjunct.name === "not" && conjunct.operands[0])
+    return bindSemiJoin(scope, conjunct.operands[0], !negated);
+  if (conjunct.kind !== "exists" && conjunct.kind !== "any") return false;
+  joinTest(scope, conjunct, bindProbe(scope, conjunct), negated ? "Anti" : "Semi", negated);
+  return true;
+}

@@ -1,0 +1,168 @@
+import type { ValueKind } from "../../runtime/plan/value.js";
+import type { Span } from "../source.js";
+
+// The syntax tree. It holds only what the binder handles: the parser refuses the rest.
+
+export interface Name {
+  readonly text: string;
+  /** In lower case: names match in any case. */
+  readonly key: string;
+  readonly at: Span;
+}
+
+export type Expression = { readonly at: Span } & (
+  | { readonly kind: "name"; readonly parts: readonly Name[] }
+  | { readonly kind: "null" }
+  | { readonly kind: "literal"; readonly type: ValueKind; readonly text: string }
+  /** A symbol, or keywords in lower case: `and`, `not`, `is null`, `between`, `in`, `like`. */
+  | { readonly kind: "operator"; readonly name: string; readonly operands: readonly Expression[] }
+  | Call
+  /** `results` ends with the ELSE. */
+  | {
+      readonly kind: "case";
+      readonly subject: Expression | undefined;
+      readonly tests: readonly Expression[];
+      readonly results: readonly Expression[];
+    }
+  | { readonly kind: "cast"; readonly operand: Expression; readonly type: string; readonly lenient: boolean }
+  | { readonly kind: "interval"; readonly amount: Expression; readonly unit: string | undefined }
+  | { readonly kind: "row"; readonly items: readonly Expression[] }
+  | { readonly kind: "subquery"; readonly query: Query }
+  | { readonly kind: "exists"; readonly query: Query }
+  /** `operand op ANY (query)`. IN is `= ANY`; ALL is the negation of an ANY. */
+  | { readonly kind: "any"; readonly op: string; readonly operand: Expression; readonly query: Query }
+);
+
+export type Of<Kind extends Expression["kind"]> = Extract<Expression, { kind: Kind }>;
+
+export interface Call {
+  readonly kind: "call";
+  readonly name: string;
+  readonly arguments: readonly Expression[];
+  readonly distinct?: boolean;
+  readonly filter?: Expression | undefined;
+  readonly withinGroup?: SortItem | undefined;
+  readonly over?: WindowSpec | undefined;
+}
+
+export interface SortItem {
+  readonly expression: Expression;
+  readonly descending: boolean;
+  readonly nullsFirst: boolean;
+}
+
+export interface WindowSpec {
+  readonly base: Name | undefined;
+  readonly partition: readonly Expression[];
+  readonly order: readonly SortItem[];
+  readonly frame: FrameSpec | undefined;
+}
+
+export interface FrameSpec {
+  readonly at: Span;
+  readonly byRows: boolean;
+  readonly start: FrameBound;
+  readonly end: FrameBound;
+}
+
+/** `direction` is 0 for the current row. With no `offset` the others are unbounded. */
+export interface FrameBound {
+  readonly direction: -1 | 0 | 1;
+  readonly offset?: Expression;
+}
+
+export interface Query {
+  readonly at: Span;
+  readonly ctes: readonly Cte[];
+  readonly body: Select | SetOperation | Values | { readonly kind: "nested"; readonly query: Query };
+  /** `all`: every output column, sorted as the one item says. */
+  readonly order: { readonly items: readonly SortItem[]; readonly all: boolean };
+  readonly limit: Expression | undefined;
+  readonly offset: Expression | undefined;
+}
+
+export interface Cte {
+  readonly name: Name;
+  readonly columns: readonly Name[];
+  readonly query: Query;
+  readonly materialized: boolean | undefined;
+  uses: number;
+}
+
+export interface SetOperation {
+  readonly kind: "set";
+  readonly operator: "union" | "intersect" | "except";
+  readonly all: boolean;
+  readonly operands: readonly Query[];
+}
+
+export interface Values {
+  readonly kind: "values";
+  readonly rows: readonly Of<"row">[];
+}
+
+export interface Select {
+  readonly kind: "select";
+  readonly distinct: boolean;
+  readonly distinctOn: readonly Expression[];
+  readonly items: readonly (Item | Star)[];
+  readonly from: readonly TableExpression[];
+  readonly where: Expression | undefined;
+  readonly groupBy: readonly Grouping[] | "all" | undefined;
+  readonly having: Expression | undefined;
+  readonly windows: ReadonlyMap<string, WindowSpec>;
+  readonly qualify: Expression | undefined;
+}
+
+export interface Item {
+  readonly kind: "item";
+  readonly expression: Expression;
+  readonly alias: Name | undefined;
+}
+
+export interface Star {
+  readonly kind: "star";
+  readonly at: Span;
+  readonly table: Name | undefined;
+  readonly exclude: readonly (readonly Name[])[];
+  readonly replace: readonly { readonly expression: Expression; readonly alias: Name }[];
+}
+
+export type Grouping = { readonly at: Span } & (
+  | { readonly kind: "keys"; readonly keys: readonly Expression[] }
+  | { readonly kind: "rollup" | "cube" | "sets"; readonly parts: readonly Grouping[] }
+);
+
+export interface Alias {
+  readonly name: Name;
+  readonly columns: readonly Name[];
+}
+
+export type TableExpression =
+  | {
+      readonly kind: "table";
+      readonly parts: readonly Name[];
+      readonly at: Span;
+      readonly cte: Cte | undefined;
+      readonly alias: Alias | undefined;
+    }
+  | {
+      readonly kind: "derived";
+      readonly query: Query;
+      readonly lateral: boolean;
+      readonly alias: Alias | undefined;
+    }
+  | {
+      readonly kind: "joins";
+      readonly first: TableExpression;
+      readonly joins: readonly JoinClause[];
+      readonly alias: Alias | undefined;
+    };
+
+export interface JoinClause {
+  readonly at: Span;
+  readonly type: "Inner" | "Left" | "Right" | "Full" | "Semi" | "Anti";
+  readonly table: TableExpression;
+  readonly on: Expression | undefined;
+  readonly using: readonly Name[] | "natural" | undefined;
+}

@@ -1,0 +1,104 @@
+import type { Parser } from "./parser.js";
+import type { Alias, JoinClause, Query, TableExpression, Values } from "./syntax.js";
+
+/** A query that is just this body. */
+export function queryOf(body: Query["body"], at: Query["at"]): Query {
+  return { at, ctes: [], body, order: { items: [], all: false }, limit: undefined, offset: undefined };
+}
+
+export function parseValues(p: Parser): Values {
+  p.expect("values");
+  const rows = p.list((): Values["rows"][number] => {
+    const first = p.peek();
+    const items = p.hive && !p.sees("(") ? [p.expression()] : p.parenthesized(() => p.expressions());
+    return { kind: "row", items, at: p.since(first) };
+  });
+  return { kind: "values", rows };
+}
+
+/** A table with the joins that follow it. */
+export function parseJoins(p: Parser): TableExpression {
+  const depth = p.depth;
+  p.deepen();
+  const first = parseTable(p);
+  const joins: JoinClause[] = [];
+  for (let join = parseJoin(p); join; join = parseJoin(p)) joins.push(join);
+  p.depth = depth;
+  return joins.length === 0 ? first : { kind: "joins", first, joins, alias: undefined };
+}
+
+function parseJoin(p: Parser): JoinClause | undefined {
+  p.refuse(
+    "ASOF",
+    "POSITIONAL JOIN",
+    "LATERAL VIEW",
+    "RIGHT SEMI",
+    "RIGHT ANTI",
+    "CROSS APPLY",
+    "OUTER APPLY",
+  );
+  const first = p.peek();
+  const natural = p.take("natural");
+  const cross = p.take("cross");
+  const type = cross ? "Inner" : joinType(p);
+  if (p.peek() === first && !p.sees("join")) return undefined;
+  p.expect("join");
+  const at = p.since(first);
+  const conditional = !natural && (!cross || p.hive);
+  let table = parseTable(p);
+  // In `a JOIN b JOIN c ON … ON …`, the later join binds first.
+  if (conditional && !p.hive && !p.sees("on") && !p.sees("using")) {
+    const joins: JoinClause[] = [];
+    p.deepen();
+    for (let join = parseJoin(p); join; join = parseJoin(p)) joins.push(join);
+    p.depth--;
+    if (!p.sees("on") && !p.sees("using")) throw p.expected("ON or USING");
+    table = { kind: "joins", first: table, joins, alias: undefined };
+  }
+  const on = conditional && p.take("on") ? p.expression() : undefined;
+  const using = natural ? "natural" : conditional && !on && p.take("using") ? p.names() : undefined;
+  return { at, type, table, on, using };
+}
+
+function joinType(p: Parser): JoinClause["type"] {
+  if (p.take("left", "semi") || p.take("semi")) return "Semi";
+  if (p.take("left", "anti") || p.take("anti")) return "Anti";
+  const outer = p.take("left") ? "Left" : p.take("right") ? "Right" : p.take("full") ? "Full" : undefined;
+  p.take(outer ? "outer" : "inner");
+  return outer ?? "Inner";
+}
+
+function parseTable(p: Parser): TableExpression {
+  const table = parseBareTable(p);
+  p.refuse("TABLESAMPLE", "USING SAMPLE", "PIVOT", "UNPIVOT");
+  return table;
+}
+
+function parseBareTable(p: Parser): TableExpression {
+  const lateral = p.take("lateral");
+  const first = p.peek();
+  if (p.seesSubquery()) return { kind: "derived", query: p.subquery(), lateral, alias: parseAlias(p) };
+  if (p.sees("values") && (p.hive || p.peek(1).key === "(")) {
+    const query = queryOf(parseValues(p), p.since(first));
+    return { kind: "derived", query, lateral, alias: parseAlias(p) };
+  }
+  if (p.sees("(")) {
+    const inner = p.parenthesized(() => parseJoins(p));
+    const alias = parseAlias(p);
+    return alias ? { kind: "joins", first: inner, joins: [], alias } : inner;
+  }
+  if (first.kind === "string")
+    throw p.source.unsupported(first, "a file in FROM", "name a table of the catalog, or of `--data`");
+  const parts = p.dottedName("a table");
+  const at = p.since(first);
+  if (p.sees("(")) throw p.source.unsupported(at, `the table function \`${p.source.excerpt(at)}\``);
+  const visible = parts.length === 1 ? p.ctes.findLast(({ key }) => key === parts[0]?.key) : undefined;
+  if (visible && !visible.cte) throw p.source.unsupported(at, `the recursive CTE \`${first.text}\``);
+  if (visible?.cte) visible.cte.uses++;
+  return { kind: "table", parts, at, cte: visible?.cte, alias: parseAlias(p) };
+}
+
+function parseAlias(p: Parser): Alias | undefined {
+  const name = p.alias();
+  return name && { name, columns: p.sees("(") ? p.names() : [] };
+}
