@@ -2,7 +2,7 @@
 //   npx tsx bench/fuzz.ts [--queries 20000] [--from 0] [--model NAME]... [--show KIND]... [--stop 10]
 import { parseArgs } from "node:util";
 import { loadModel } from "../src/compiler/load/index.js";
-import { openDuckDb } from "../src/engines/duckdb/index.js";
+import { Sandbox } from "../src/lab/verify/sandbox.js";
 import { describeFinding, Fuzzer } from "../test/fuzz/fuzzer.js";
 
 const { values } = parseArgs({
@@ -15,8 +15,8 @@ const { values } = parseArgs({
   },
 });
 
-const engine = await openDuckDb({ threads: 1 });
-const fuzzer = new Fuzzer(engine, await Promise.all(values.model.map((name) => loadModel(name))));
+const sandbox = new Sandbox();
+const fuzzer = new Fuzzer(sandbox, await Promise.all(values.model.map((name) => loadModel(name))));
 const counts = { same: 0, skipped: 0, refused: 0, engine: 0, crash: 0, wrong: 0 };
 const reasons = new Map<string, number>();
 let withRows = 0;
@@ -36,7 +36,7 @@ for (; counts.same < Number(values.queries) && counts.crash + counts.wrong < Num
   if (seed % 2000 === 1999) console.error(`case ${seed}: ${JSON.stringify(counts)}`);
 }
 
-await engine.close();
+await sandbox.close();
 for (const [reason, count] of [...reasons].toSorted((a, b) => b[1] - a[1]))
   console.log(`${String(count).padStart(6)} ${reason}`);
 console.log(

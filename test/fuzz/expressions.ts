@@ -115,17 +115,21 @@ export class Expressions {
     };
     const [nest, sub] = [size > 0 ? 1 : 0, scope.depth > 0 ? 1 : 0];
     const form = random.weighted({
-      ...{
-        compare: 10,
-        same: 1,
-        isNull: 3,
-        list: 1.5,
-        between: 1,
-        like: sort === "text" ? 3 : 0,
-        constant: 0.3,
-      },
-      ...{ or: 3 * nest, and: nest, common: 0.7 * nest, not: 1.5 * nest },
-      ...{ exists: 3 * sub, in: 3 * sub, quantified: 1.5 * sub, scalar: 2.5 * sub },
+      compare: 10,
+      same: 1,
+      isNull: 3,
+      list: 1.5,
+      between: 1,
+      like: sort === "text" ? 3 : 0,
+      constant: 0.3,
+      or: 3 * nest,
+      and: nest,
+      common: 0.7 * nest,
+      not: 1.5 * nest,
+      exists: 3 * sub,
+      in: 3 * sub,
+      quantified: 1.5 * sub,
+      scalar: 2.5 * sub,
     });
     return orElse(forms[form](), "TRUE");
   }

@@ -1,16 +1,16 @@
 import { afterAll, expect, test } from "vitest";
 import { loadModel } from "../../src/compiler/load/index.js";
-import { openDuckDb } from "../../src/engines/duckdb/index.js";
+import { Sandbox } from "../../src/lab/verify/sandbox.js";
 import { describeFinding, Fuzzer } from "./fuzzer.js";
 
-const engine = await openDuckDb({ threads: 1 });
-afterAll(() => engine.close());
+const sandbox = new Sandbox();
+afterAll(() => sandbox.close());
 
 test("random queries give DuckDB's rows under random models, weights and statistics", async () => {
   const planners = await Promise.all(
     ["hive", "hive-rows", "calcite", "spark", "cout"].map((name) => loadModel(name)),
   );
-  const fuzzer = new Fuzzer(engine, planners);
+  const fuzzer = new Fuzzer(sandbox, planners);
   let withRows = 0;
   for (let seed = 0; seed < 250; seed++) {
     const found = await fuzzer.test(seed);

@@ -1,4 +1,4 @@
-import { type Engine, EngineError, type Mode, type Result } from "../../src/engines/engine.js";
+import type { Mode, Result } from "../../src/engines/engine.js";
 import { compareResults, showRow } from "../../src/engines/rows.js";
 import {
   type Database,
@@ -6,9 +6,11 @@ import {
   randomDatabase,
   smallerDatabases,
 } from "../../src/lab/verify/database.js";
+import { Unsupported } from "../../src/lab/verify/evaluate/cells.js";
 import { Program } from "../../src/lab/verify/evaluate/program.js";
 import { selectRows } from "../../src/lab/verify/oracle.js";
 import { Random, seedFor } from "../../src/lab/verify/random.js";
+import type { Sandbox } from "../../src/lab/verify/sandbox.js";
 import { shrink } from "../../src/lab/verify/shrink.js";
 import { randomTables } from "../../src/lab/verify/tables.js";
 import { screen } from "../../src/lab/verify/trial.js";
@@ -41,17 +43,17 @@ export interface Finding {
   rows?: number;
 }
 
-/** Cases share a database in runs of this many, since loading one costs as much as a query. */
+/** Cases share their databases in runs of this many, since loading one costs as much as a query. */
 const RUN = 10;
-const EXTRA_DATABASES = 6;
+const DATABASES = 12;
 const DOMAIN = domainWith([], []);
 
 export class Fuzzer {
-  private loaded: Database = new Map();
+  private readonly loaded = new Map<string, unknown>();
   private shared: { run: number; databases: Database[] } | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly sandbox: Sandbox,
     private readonly planners: readonly Planner[],
   ) {}
 
@@ -62,49 +64,42 @@ export class Fuzzer {
     const run = Math.floor(seed / RUN);
     if (this.shared?.run !== run) {
       const rows = new Random(seedFor(run, "rows"));
-      const databases = rows.times(EXTRA_DATABASES + 1, () => randomDatabase(rows, tables, DOMAIN));
-      // DuckDB gets a full one, since a join with an empty table shows little.
-      const size = (database: Database) =>
-        [...database.values()].reduce((sum, { length }) => sum + Math.sqrt(length), 0);
-      this.shared = {
-        run,
-        databases: run % 4 === 0 ? databases : databases.toSorted((a, b) => size(b) - size(a)),
-      };
+      this.shared = { run, databases: rows.times(DATABASES, () => randomDatabase(rows, tables, DOMAIN)) };
     }
-    const [database, ...others] = this.shared.databases as [Database, ...Database[]];
+    const { databases } = this.shared;
+    const database = databases[0]!;
     const writer = new QueryWriter(random, tables);
     const piece = writer.statement();
     const planner = random.pick(this.planners);
     return this.check(
       { piece, mayFail: writer.mayFail, tables, database, planner, options: randomOptions(random, planner) },
-      others,
+      databases,
     );
   }
 
-  /** If the evaluator sees the plan go wrong on one of `others`, DuckDB gets that database instead. */
+  /** Of `others`, DuckDB gets one on which the evaluator sees the plan go wrong, or else one that gives rows. */
   async check(given: Case, others: Database[] = []): Promise<Finding & { case: Case }> {
     const text = render(given.piece);
     let bound: Query | undefined;
     let planned: Query;
     let written: string;
-    let suspect: Database | undefined;
+    let telling: Database | undefined;
     try {
       bound = await bindQuery(text, { tables: given.tables });
       planned = given.planner.plan(bound, given.options).query;
       written = writeSql(planned);
       const pair = { before: new Program(bound), after: new Program(planned), statement: undefined };
-      suspect = others.find((database) => screen(pair, database, new Random(0)) === "differ");
+      telling = others.find((database) => screen(pair, database, new Random(0)) === "differ");
+      telling ??= others.find((database) => hasRows(pair.before, database));
     } catch (error) {
-      await this.load(given);
       const detail = (error as Error).message;
-      if (typeof (await this.run(text, "written")) === "string")
+      if (typeof (await this.run(given, text, "written")) === "string")
         return { kind: "skipped", detail, case: given };
       return { kind: !bound && /support/.test(detail) ? "refused" : "crash", detail, case: given };
     }
-    const tried = { ...given, database: suspect ?? given.database };
-    await this.load(tried);
+    const tried = { ...given, database: telling ?? given.database };
     const sortedBy = bound.order.map((key) => bound.output.findIndex(({ column }) => column === key.column));
-    return { ...(await this.compare(text, written, sortedBy, tried.mayFail)), case: tried };
+    return { ...(await this.compare(tried, text, written, sortedBy)), case: tried };
   }
 
   async shrink(found: Finding & { case: Case }): Promise<Finding & { case: Case }> {
@@ -124,26 +119,21 @@ export class Fuzzer {
     });
   }
 
-  private async compare(
-    text: string,
-    written: string,
-    sortedBy: number[],
-    mayFail: boolean,
-  ): Promise<Finding> {
-    const expected = await this.run(text, "written");
+  private async compare(tried: Case, text: string, written: string, sortedBy: number[]): Promise<Finding> {
+    const expected = await this.run(tried, text, "written");
     if (typeof expected === "string") return { kind: "skipped", detail: expected };
-    const actual = await this.run(written, "written");
+    const actual = await this.run(tried, written, "written");
     const same = (a: Result | string, b: Result | string) =>
       typeof a !== "string" && typeof b !== "string" && compareResults(a, b, { sortedBy }) === undefined;
     if (same(expected, actual)) return { kind: "same", detail: "", rows: expected.rows.length };
-    if (typeof actual === "string" && mayFail && /more than one row/i.test(actual))
+    if (typeof actual === "string" && tried.mayFail && /more than one row/i.test(actual))
       return { kind: "skipped", detail: actual };
     const show = (result: Result | string) =>
       typeof result === "string" ? result : result.rows.map(showRow).join(" ") || "no rows";
     const detail = `expected: ${show(expected)}\nactual: ${show(actual)}\nthe plan:\n${written}`;
     const [optimized, optimizedPlan] = [
-      await this.run(text, "optimized"),
-      await this.run(written, "optimized"),
+      await this.run(tried, text, "optimized"),
+      await this.run(tried, written, "optimized"),
     ];
     if (same(optimized, actual) || same(expected, optimizedPlan)) return { kind: "engine", detail };
     return typeof actual === "string"
@@ -151,20 +141,31 @@ export class Fuzzer {
       : { kind: "wrong", detail };
   }
 
-  private async run(sql: string, mode: Mode): Promise<Result | string> {
-    try {
-      return await this.engine.query(sql, { mode });
-    } catch (error) {
-      if (!(error instanceof EngineError) || error.failure !== "failed") throw error;
-      return error.message.split("\n", 1).join("");
+  private async run(found: Case, sql: string, mode: Mode): Promise<Result | string> {
+    const { sandbox, loaded } = this;
+    for (const table of tablesNamed(found)) {
+      const [key, rows] = [`${sandbox.restarts} ${table.name}`, found.database.get(table.name)];
+      if (loaded.get(key) === rows) continue;
+      const result = await sandbox.query(creation(table, found.database), mode);
+      if (typeof result === "string") throw new Error(result);
+      loaded.set(key, rows);
     }
+    return sandbox.query(sql, mode);
   }
+}
 
-  private async load({ tables, database }: Case) {
-    const changed = tables.filter(({ name }) => this.loaded.get(name) !== database.get(name));
-    if (changed.length > 0)
-      await this.engine.execute(changed.map((table) => creation(table, database)).join("\n"));
-    this.loaded = database;
+function tablesNamed({ piece, tables }: Case): Table[] {
+  const words = new Set(render(piece).match(/\w+/g));
+  return tables.filter(({ name }) => words.has(name));
+}
+
+function hasRows(program: Program, database: Database): boolean {
+  try {
+    const { rows, secondMatch } = program.run(database);
+    return rows.length > 0 && !secondMatch;
+  } catch (error) {
+    if (error instanceof Unsupported) return false;
+    throw error;
   }
 }
 
@@ -196,12 +197,10 @@ export function describeFinding(
   { kind, detail, case: found }: Finding & { case: Case },
 ): string {
   const text = render(found.piece);
-  const tables = found.tables
-    .filter(({ name }) => new RegExp(`\\b${name}\\b`).test(text))
-    .map(
-      ({ name, columns }) =>
-        `${name}(${columns.map((c) => c.name).join(", ")}): ${found.database.get(name)?.map(showRow).join(" ")}`,
-    );
+  const tables = tablesNamed(found).map(
+    ({ name, columns }) =>
+      `${name}(${columns.map((c) => c.name).join(", ")}): ${found.database.get(name)?.map(showRow).join(" ")}`,
+  );
   const heading = `${kind}: case ${seed}, model ${found.planner.model.name}, options ${JSON.stringify(found.options)}`;
   return [heading, text, ...tables, detail].join("\n");
 }

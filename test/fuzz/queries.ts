@@ -119,12 +119,16 @@ export class QueryWriter {
     }
     const keys = random.sample(inner.names, random.pick([0, 1, 1, 1, 2, 2, 3]));
     const texts = keys.map(({ text }) => text);
+    // DuckDB loses the row of an empty grouping set when the input is correlated and has no rows.
+    const correlated = scope.outer.length > 0;
     const sets = () =>
-      random.times(2 + random.below(2), () => `(${texts.filter(() => random.chance(0.6)).join(", ")})`);
+      random.times(
+        2 + random.below(2),
+        () => `(${texts.filter((_, i) => (correlated && i === 0) || random.chance(0.6)).join(", ")})`,
+      );
     const fancy = [
-      `ROLLUP (${texts.join(", ")})`,
-      `CUBE (${texts.join(", ")})`,
       `GROUPING SETS ((${texts.join(", ")}), ${sets().join(", ")})`,
+      ...(correlated ? [] : [`ROLLUP (${texts.join(", ")})`, `CUBE (${texts.join(", ")})`]),
     ];
     const hasSets = keys.length > 0 && random.chance(0.15);
     const groupBy =

@@ -1,4 +1,4 @@
-import type { Engine, Row } from "../../engines/engine.js";
+import type { Row } from "../../engines/engine.js";
 import { inputsOf, type LogicalPlan, type Query } from "../../runtime/plan/operators.js";
 import type { Table } from "../../runtime/plan/table.js";
 import type { ParamValue, Planner } from "../../runtime/planner.js";
@@ -6,6 +6,7 @@ import { writeSql } from "../../sql/index.js";
 import { cellsOf, type Database, smallerDatabases } from "./database.js";
 import { judge, type Outcome } from "./oracle.js";
 import { Random } from "./random.js";
+import type { Sandbox } from "./sandbox.js";
 import { shrink, smallerQueries } from "./shrink.js";
 import type { Subject } from "./subjects.js";
 import { fire, type Input, screen } from "./trial.js";
@@ -33,7 +34,7 @@ export interface Side {
 
 export interface Bench {
   readonly planner: Planner;
-  readonly engine: Engine;
+  readonly sandbox: Sandbox;
 }
 
 interface Trial {
@@ -52,7 +53,7 @@ export async function counterexample(
   input: Input,
   database: Database,
 ): Promise<Counterexample | undefined> {
-  const { planner, engine } = bench;
+  const { planner, sandbox } = bench;
   const ties = new Random(0);
   let judgements = 0;
   // Unless DuckDB alone can see the failure, the evaluator spares it the candidates that pass.
@@ -77,7 +78,7 @@ export async function counterexample(
     for (const pair of firing.pairs) {
       const suspect = [0, 1, 2, 3].some(() => screen(pair, trial.database, ties) === "differ");
       if ((screened && !suspect) || judgements++ >= MAX_JUDGEMENTS) continue;
-      const { verdict, before, after } = await judge(engine, pair, trial.database);
+      const { verdict, before, after } = await judge(sandbox, pair, trial.database);
       if (verdict !== "differ") continue;
       screened = suspect;
       const found = {

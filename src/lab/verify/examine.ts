@@ -54,7 +54,7 @@ export interface Examination extends Bench {
 }
 
 export async function examine(examination: Examination, subject: Subject, random: Random): Promise<Verdict> {
-  const { planner, engine, signatures, effort } = examination;
+  const { planner, sandbox, signatures, effort } = examination;
   const { name, kind, place, hints } = subject;
   const budget = BUDGETS[kind];
   const named = signatures.filter((signature) => hints.strings.includes(signature.name));
@@ -78,7 +78,7 @@ export async function examine(examination: Examination, subject: Subject, random
     pair: Pair,
     database: Database,
   ): Promise<Counterexample | undefined> => {
-    const { verdict } = await judge(engine, pair, database);
+    const { verdict } = await judge(sandbox, pair, database);
     if (verdict !== "unknown") tally.executed++;
     return verdict === "differ" ? counterexample(examination, subject, input, database) : undefined;
   };

@@ -3,13 +3,13 @@ import { checkModel } from "../../compiler/check/index.js";
 import { CompileError } from "../../compiler/diagnostics.js";
 import type { Model } from "../../compiler/ir/declarations.js";
 import { loadModel } from "../../compiler/load/index.js";
-import { openDuckDb } from "../../engines/duckdb/index.js";
 import { CostcError } from "../../runtime/errors.js";
 import type { Planner } from "../../runtime/planner.js";
 import { examine, type Verdict } from "./examine.js";
 import { factsOf } from "./facts.js";
 import { readSignatures } from "./generate/signatures.js";
 import { Random, seedFor } from "./random.js";
+import { Sandbox } from "./sandbox.js";
 import { rulesOf, type Subject } from "./subjects.js";
 
 export type { Counterexample } from "./counterexample.js";
@@ -46,23 +46,23 @@ export async function verifyPlanner(
 ): Promise<readonly Verdict[]> {
   const { seed = 1, effort = 1 } = options;
   const subjects = choose([...rulesOf(model, planner), ...factsOf(planner)], options.rules);
-  const engines = await Promise.all(Array.from({ length: LANES }, () => openDuckDb({ threads: 1 })));
+  const sandboxes = Array.from({ length: LANES }, () => new Sandbox());
   const verdicts: Verdict[] = [];
   const queue = subjects.entries();
   try {
     const lanes = await Promise.allSettled(
-      engines.map(async (engine) => {
-        const signatures = await readSignatures(engine);
+      sandboxes.map(async (sandbox) => {
+        const signatures = await readSignatures(sandbox);
         for (const [index, subject] of queue) {
           options.onProgress?.(subject.name, index, subjects.length);
           const random = new Random(seedFor(seed, subject.name));
-          verdicts[index] = await examine({ planner, engine, signatures, effort }, subject, random);
+          verdicts[index] = await examine({ planner, sandbox, signatures, effort }, subject, random);
         }
       }),
     );
     for (const lane of lanes) if (lane.status === "rejected") throw lane.reason;
   } finally {
-    await Promise.all(engines.map((engine) => engine.close()));
+    await Promise.all(sandboxes.map((sandbox) => sandbox.close()));
   }
   return verdicts;
 }

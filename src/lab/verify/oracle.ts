@@ -1,10 +1,11 @@
-import { type Engine, EngineError, type Mode, type Row } from "../../engines/engine.js";
+import type { Mode, Row } from "../../engines/engine.js";
 import { inputsOf, type LogicalPlan, type Query } from "../../runtime/plan/operators.js";
 import type { Table } from "../../runtime/plan/table.js";
 import { kindOfType } from "../../runtime/plan/value.js";
 import { writeSql } from "../../sql/index.js";
 import type { Database } from "./database.js";
 import { sameBag, Unsupported } from "./evaluate/cells.js";
+import type { Sandbox } from "./sandbox.js";
 import type { Pair } from "./trial.js";
 
 export type Outcome = { readonly rows: readonly Row[] } | { readonly error: string };
@@ -16,13 +17,13 @@ export interface Judgement {
 }
 
 /** Errors that say what DuckDB cannot do, and nothing about the query. */
-const LIMITATION = /not implemented|not supported|unsupported|INTERNAL|correlated|LATERAL/i;
+const LIMITATION = /not implemented|not supported|unsupported|INTERNAL|FATAL|correlated|LATERAL/i;
 
 /** Runs both sides of a pair in DuckDB, as written. */
-export async function judge(engine: Engine, pair: Pair, database: Database): Promise<Judgement> {
+export async function judge(sandbox: Sandbox, pair: Pair, database: Database): Promise<Judgement> {
   const both = async (mode: Mode): Promise<[Outcome, Outcome]> => [
-    await run(engine, pair.before.query, database, mode),
-    await run(engine, pair.after.query, database, mode),
+    await run(sandbox, pair.before.query, database, mode),
+    await run(sandbox, pair.after.query, database, mode),
   ];
   const [before, after] = await both("written");
   if (agree(before, after)) return { verdict: "rows" in before ? "same" : "unknown", before, after };
@@ -64,27 +65,22 @@ function explain(
   }
 }
 
-export async function run(engine: Engine, query: Query, database: Database, mode: Mode): Promise<Outcome> {
+export async function run(sandbox: Sandbox, query: Query, database: Database, mode: Mode): Promise<Outcome> {
   // Tables go inline, so that a run is one statement.
   const tables = [...tablesIn(query.root)].map((table) => inline(table, database.get(table.name) ?? []));
   const sql = writeSql(query);
-  try {
-    const result = await engine.query(tables.length > 0 ? `WITH ${tables.join(", ")} FROM (${sql})` : sql, {
-      mode,
-    });
-    const decimal = result.columns.map(({ type }) => kindOfType(type) === "decimal");
-    return {
-      rows: result.rows.map((row) =>
-        row.map((cell, i) => (decimal[i] && cell !== null ? Number(cell) : cell)),
-      ),
-    };
-  } catch (error) {
-    if (!(error instanceof EngineError) || error.failure !== "failed") throw error;
-    return { error: error.message.split("\n", 1).join("") };
-  }
+  const result = await sandbox.query(
+    tables.length > 0 ? `WITH ${tables.join(", ")} FROM (${sql})` : sql,
+    mode,
+  );
+  if (typeof result === "string") return { error: result };
+  const decimal = result.columns.map(({ type }) => kindOfType(type) === "decimal");
+  return {
+    rows: result.rows.map((row) => row.map((cell, i) => (decimal[i] && cell !== null ? Number(cell) : cell))),
+  };
 }
 
-export function tablesIn(plan: LogicalPlan, found = new Set<Table>()): Set<Table> {
+function tablesIn(plan: LogicalPlan, found = new Set<Table>()): Set<Table> {
   if (plan.kind === "Scan") found.add(plan.table);
   for (const input of inputsOf(plan)) tablesIn(input, found);
   return found;

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "vitest";
-import { openDuckDb } from "../../../src/engines/duckdb/index.js";
+import { Sandbox } from "../../../src/lab/verify/sandbox.js";
 import { domainWith, randomDatabase } from "../../../src/lab/verify/database.js";
 import { Unsupported } from "../../../src/lab/verify/evaluate/cells.js";
 import { Program } from "../../../src/lab/verify/evaluate/program.js";
@@ -11,8 +11,8 @@ import { Random } from "../../../src/lab/verify/random.js";
 import { randomTables } from "../../../src/lab/verify/tables.js";
 import { writeSql } from "../../../src/sql/index.js";
 
-const engine = await openDuckDb({ threads: 1 });
-afterAll(() => engine.close());
+const sandbox = new Sandbox();
+afterAll(() => sandbox.close());
 
 const PLANS = Number(process.env.COSTC_PLANS ?? 300);
 
@@ -29,7 +29,7 @@ test("the evaluator allows what DuckDB gives for random plans", async () => {
       const query = queryFor(new Context(random, tables, setting), undefined);
       const program = new Program(query);
       const own = program.run(database);
-      const outcome = await run(engine, query, database, "written");
+      const outcome = await run(sandbox, query, database, "written");
       const agrees = "rows" in outcome ? program.allows(database, outcome.rows) : own.secondMatch;
       if (!agrees) disagreements.push(`${seed}: ${writeSql(query)}\n${JSON.stringify([own.rows, outcome])}`);
       compared++;

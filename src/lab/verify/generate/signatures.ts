@@ -1,5 +1,6 @@
-import type { Engine } from "../../../engines/engine.js";
+import { CostcError } from "../../../runtime/errors.js";
 import { kindOfType, type SqlType, type ValueKind } from "../../../runtime/plan/value.js";
+import type { Sandbox } from "../sandbox.js";
 import { DECIMAL } from "../tables.js";
 
 /** The type of a generated value of each kind. */
@@ -68,14 +69,18 @@ const UNSTABLE =
   /^(first|last|arbitrary|any_value|arg_?m|m.._by|mode|string_agg|group_concat|listagg|approx|reservoir)/;
 
 /** DuckDB's deterministic functions over the generated sorts. A rule that names one gets inputs that call it. */
-export async function readSignatures(engine: Engine): Promise<readonly Signature[]> {
-  const { rows } = await engine.query(`
+export async function readSignatures(sandbox: Sandbox): Promise<readonly Signature[]> {
+  const result = await sandbox.query(
+    `
     SELECT DISTINCT function_name, function_type, lower(coalesce(return_type, 'any')),
       lower(array_to_string([coalesce(p, 'any') FOR p IN parameter_types], ';'))
     FROM duckdb_functions()
     WHERE function_type IN ('scalar', 'aggregate', 'window') AND coalesce(stability, 'CONSISTENT') = 'CONSISTENT'
-    ORDER BY ALL`);
-  const found = rows.flatMap((row) => {
+    ORDER BY ALL`,
+    "optimized",
+  );
+  if (typeof result === "string") throw new CostcError(`DuckDB did not list its functions: ${result}`);
+  const found = result.rows.flatMap((row) => {
     const [name, role, returns, list] = row as [string, Signature["role"], string, string | null];
     const types = [returns, ...(list ? list.split(";") : [])];
     if (role === "aggregate" && UNSTABLE.test(name)) return [];
