@@ -25,7 +25,7 @@ export async function existingTables(path: string): Promise<readonly TableEntry[
 export async function editCatalog(
   path: string,
   change: (tables: readonly TableEntry[]) => readonly TableEntry[],
-): Promise<void> {
+): Promise<readonly TableEntry[]> {
   const old = await open(path);
   const before = old?.file.tables ?? [];
   const changed = change(before);
@@ -36,7 +36,7 @@ export async function editCatalog(
   const text = old
     ? reprintJson(old.source, { ...old.file, tables })
     : `${printJson({ version: CATALOG_VERSION, tables })}\n`;
-  if (text === old?.source.text) return;
+  if (text === old?.source.text) return changed;
   try {
     parseCatalog(text, path);
   } catch (error) {
@@ -50,6 +50,7 @@ export async function editCatalog(
   } catch (cause) {
     throw fileError("write", path, cause);
   }
+  return changed;
 }
 
 async function open(path: string): Promise<{ source: TextSource; file: CatalogFile } | undefined> {

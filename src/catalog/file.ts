@@ -46,6 +46,9 @@ export interface SortEntry {
   descending?: boolean;
 }
 
+/** How a folder's name or a request spells a NULL partition value. */
+export const NULL_PARTITION = /^(NULL|__HIVE_DEFAULT_PARTITION__)$/;
+
 export interface PartitionEntry {
   /** One for each of `partitionedBy`. */
   values: (Literal | null)[];

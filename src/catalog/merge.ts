@@ -19,7 +19,7 @@ const COLUMN_STATISTICS = [
   "common",
   "histogram",
 ] as const;
-const SIZES = ["rows", "bytes", "files"] as const;
+export const SIZES = ["rows", "bytes", "files"] as const;
 const LISTS = ["uniqueKeys", "foreignKeys", "indexes"] as const;
 
 /** A column's statistics are replaced as a whole; what was declared of it stays. */

@@ -1,11 +1,11 @@
 import { editCatalog, existingTables } from "../catalog/edit.js";
-import type { PartitionEntry, TableEntry } from "../catalog/file.js";
+import { NULL_PARTITION, type PartitionEntry, type TableEntry } from "../catalog/file.js";
 import { declare, refreshColumns, refreshPartitions, refreshTable } from "../catalog/merge.js";
 import { named, sameName } from "../catalog/names.js";
 import { readSchema } from "../catalog/schema/index.js";
 import type { Warn } from "../catalog/text.js";
 import { CostcError } from "../runtime/errors.js";
-import { type AnalyzeRequest, NULL_PARTITION } from "./engine.js";
+import type { AnalyzeRequest } from "./engine.js";
 import { findData } from "./files.js";
 import { analyzeAndClose, gather, type GatherOptions } from "./gather.js";
 import { type DataOptions, openEngine } from "./index.js";
@@ -25,17 +25,14 @@ export async function analyze(options: AnalyzeOptions): Promise<readonly TableEn
       ? await gather(findData(options.data ?? "."), schema, options)
       : await analyzeAndClose(await openEngine({ engine }), options);
 
-  let updated: readonly TableEntry[] = [];
-  await editCatalog(out, (before) => {
+  return editCatalog(out, (before) => {
     if (options.partition) requirePartition(options.partition, found, before);
-    updated = found.map((fresh) => {
+    return found.map((fresh) => {
       const table = update(named(before, fresh.name), fresh, options);
       if (engine === undefined) warnOfConflicts(table, fresh, options, onWarning);
       return declare(table, named(schema, fresh.name), onWarning);
     });
-    return updated;
   });
-  return updated;
 }
 
 function update(

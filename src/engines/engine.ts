@@ -108,9 +108,6 @@ export interface AnalyzeRequest {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-/** How a folder's name or a request spells a NULL partition value. */
-export const NULL_PARTITION = /^(NULL|__HIVE_DEFAULT_PARTITION__)$/;
-
 /** Sent as work on a table or a column begins. */
 export interface Progress {
   readonly table: string;

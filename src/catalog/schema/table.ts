@@ -40,12 +40,10 @@ export class TableDraft {
       } else if (rest.take("CLUSTERED BY")) {
         this.entry.bucketedBy = this.columns(rest);
         if (rest.take("SORTED BY")) {
-          this.entry.sortedBy = rest
-            .items("the sort columns")
-            .map((item) => ({
-              column: this.column(item).name,
-              ...(item.take("DESC") && { descending: true }),
-            }));
+          this.entry.sortedBy = rest.items("the sort columns").map((item) => ({
+            column: this.column(item).name,
+            ...(item.take("DESC") && { descending: true }),
+          }));
         }
         this.entry.buckets = rest.take("INTO") ? Number(rest.peek()?.text) : NaN;
         if (!(this.entry.buckets >= 1)) throw rest.error("expected INTO n BUCKETS");

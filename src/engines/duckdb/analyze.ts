@@ -1,11 +1,16 @@
-import type { ColumnEntry, PartitionEntry, TableEntry } from "../../catalog/file.js";
+import {
+  type ColumnEntry,
+  NULL_PARTITION,
+  type PartitionEntry,
+  type TableEntry,
+} from "../../catalog/file.js";
 import { literalOf } from "../../catalog/literal.js";
 import { declare, partitionKey } from "../../catalog/merge.js";
 import { named, nameOf, select } from "../../catalog/names.js";
 import type { Schema } from "../../catalog/schema/index.js";
 import { CostcError } from "../../runtime/errors.js";
 import { kindOfType } from "../../runtime/plan/value.js";
-import { type AnalyzeRequest, NULL_PARTITION, type RunOptions } from "../engine.js";
+import type { AnalyzeRequest, RunOptions } from "../engine.js";
 import type { DataFile } from "../files.js";
 import { showRow } from "../rows.js";
 import { identifier, string } from "./quote.js";

@@ -82,7 +82,13 @@ export async function columnStatistics(
     const text = ascending.find(({ upto }) => Number(upto) > rank)?.v ?? "";
     if (kind === "string") return [...text].slice(0, LONGEST.bound).join("");
     // Nothing can be interpolated toward an infinity, so those and NaN count as the nearest finite value.
-    return literal(/^-inf/.test(text) ? (least ?? text) : /inf|nan/.test(text) ? (greatest ?? text) : text);
+    return literal(
+      text === "-inf" || text === "-infinity"
+        ? (least ?? text)
+        : /inf|nan/.test(text)
+          ? (greatest ?? text)
+          : text,
+    );
   });
   return {
     ...known,

@@ -128,18 +128,16 @@ export async function storedTables(session: Session): Promise<TableSource[]> {
         table: row.referenced_table,
         references: row.referenced_column_names,
       })),
-      indexes: indexes
-        .filter(own)
-        .flatMap(({ columns, is_unique: unique }) =>
-          columns
-            ? [
-                {
-                  columns: columns.map((column) => column.replace(/^"(.*)"$/, "$1")),
-                  ...(unique && { unique }),
-                },
-              ]
-            : [],
-        ),
+      indexes: indexes.filter(own).flatMap(({ columns, is_unique: unique }) =>
+        columns
+          ? [
+              {
+                columns: columns.map((column) => column.replace(/^"(.*)"$/, "$1")),
+                ...(unique && { unique }),
+              },
+            ]
+          : [],
+      ),
     };
     sources.push({ name, declared });
   }

@@ -1,0 +1,38 @@
+import { text as streamText } from "node:stream/consumers";
+import type { Command } from "commander";
+import { print, warn } from "../terminal.js";
+
+const EXAMPLE = `
+Example:
+  beeline -e 'DESCRIBE FORMATTED sales' > table.txt
+  beeline -e 'DESCRIBE FORMATTED sales price' > price.txt
+  costc import table.txt price.txt --table sales --out catalog.json`;
+
+export function register(program: Command): void {
+  program
+    .command("import")
+    .description("Read Hive's DESCRIBE FORMATTED or Spark's DESCRIBE EXTENDED into a catalog.")
+    .argument("<file...>", "descriptions of one table, its partitions and its columns; - is stdin")
+    .requiredOption("--table <name>", "the table's name in the catalog")
+    .requiredOption("--out <file>", "the catalog to write or update")
+    .addHelpText("after", EXAMPLE)
+    .action(run);
+}
+
+async function run(paths: readonly string[], { table, out }: { table: string; out: string }): Promise<void> {
+  const { editCatalog } = await import("../../catalog/edit.js");
+  const { importTable } = await import("../../catalog/import/index.js");
+  const { named } = await import("../../catalog/names.js");
+  const { summarize } = await import("../../catalog/summary.js");
+  const { readText } = await import("../../catalog/text.js");
+
+  const files: { path: string; text: string }[] = [];
+  for (const path of paths) {
+    files.push({
+      path,
+      text: await (path === "-" ? streamText(process.stdin) : readText(path, "the description")),
+    });
+  }
+  const tables = await editCatalog(out, (before) => [importTable(table, files, named(before, table), warn)]);
+  print(summarize(tables, out));
+}
