@@ -29,3 +29,8 @@ export class CostcError extends Error {
     this.help = details.help;
   }
 }
+
+/** The end of a `case` whose arms the compiler has shown to cover everything. */
+export function unreachable(): never {
+  throw new Error("no arm of an exhaustive case matched");
+}

@@ -8,7 +8,8 @@ export type * from "./plan/table.js";
 export type * from "./plan/value.js";
 export type * from "./planner.js";
 export { makeValue } from "./plan/value.js";
-export { CostcError, type Place } from "./errors.js";
+export { make } from "./plan/constructors.js";
+export { CostcError, type Place, unreachable } from "./errors.js";
 
 export { createPlanner } from "./create-planner.js";
 export { hasJoinKeys, joinKeys, mayReuseKeys } from "./joins/join-group.js";
@@ -30,7 +31,7 @@ export type {
   Shape,
 } from "./model/model.js";
 export type { Planning } from "./planning.js";
-export { type Extension, type ExtensionType, isOperator, type Node, type Rel } from "./rel.js";
+export { type Extension, ExtensionType, isOperator, type Node, type Rel } from "./rel.js";
 export { compareValues } from "./scalars/index.js";
 export type { Exploration } from "./search/explore.js";
 export type { Goal } from "./search/goal.js";

@@ -12,10 +12,25 @@ export interface Extension<Fields = object> {
   readonly fields: Fields;
 }
 
-export interface ExtensionType<Fields = object> {
-  readonly name: string;
-  inputs(fields: Fields): readonly Rel[];
-  mapInputs(fields: Fields, change: (input: Rel) => Rel): Fields;
+export class ExtensionType<Fields = object> {
+  constructor(
+    readonly name: string,
+    /** The fields that are its inputs. */
+    private readonly inputFields: readonly string[],
+  ) {}
+
+  of(fields: Fields): Extension<Fields> {
+    return { kind: "Extension", operator: this, fields };
+  }
+
+  inputs(fields: Fields): readonly Rel[] {
+    return this.inputFields.map((field) => (fields as Record<string, Rel>)[field] as Rel);
+  }
+
+  mapInputs(fields: Fields, change: (input: Rel) => Rel): Fields {
+    const changed = this.inputs(fields).map((input, i) => [this.inputFields[i], change(input)]);
+    return { ...fields, ...Object.fromEntries(changed) };
+  }
 }
 
 export type Node = Operator<Rel> | Extension;

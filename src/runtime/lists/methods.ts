@@ -84,3 +84,16 @@ export function lazy<T>(compute: () => T): () => T {
     return value;
   };
 }
+
+/** `flatMap` with a function that gives an optional. */
+export function filterMap<T, U>(
+  list: readonly T[],
+  f: (element: T, index: number) => U | undefined,
+): readonly U[] {
+  const all: U[] = [];
+  for (let i = 0; i < list.length; i++) {
+    const part = f(list[i] as T, i);
+    if (part !== undefined) all.push(part);
+  }
+  return all;
+}

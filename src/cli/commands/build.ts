@@ -1,0 +1,89 @@
+import { dirname } from "node:path";
+import { type Command, Option } from "commander";
+import { CostcError } from "../../runtime/errors.js";
+import { reportError } from "../errors.js";
+import { print, warn } from "../terminal.js";
+
+const EXAMPLE = `
+It writes planner.ts, and a module for each of the model's own files. Files that are current are left alone,
+and no file that costc did not generate is ever replaced.
+
+Example:
+  costc build mine.cost --out generated --watch`;
+
+/** Editors save in several steps; this many quiet milliseconds end one save. */
+const SETTLE_MS = 40;
+
+interface Options {
+  readonly out: string;
+  readonly watch?: boolean;
+  readonly check?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("build")
+    .description("Generate a model's planner as TypeScript.")
+    .argument("<MODEL>", "a .cost file, or a shipped model's name")
+    .requiredOption("--out <DIR>", "the folder for the generated files")
+    .addOption(
+      new Option("--watch", "build again whenever the model or one of its imports changes").conflicts(
+        "check",
+      ),
+    )
+    .option("--check", "write nothing, and fail if DIR is stale")
+    .addHelpText("after", EXAMPLE)
+    .action((model: string, options: Options) =>
+      options.watch ? watch(model, options) : build(model, options),
+    );
+}
+
+async function build(
+  model: string,
+  { out, check }: Options,
+  onSources?: (paths: readonly string[]) => void,
+): Promise<void> {
+  const { compile } = await import("../../compiler/build/index.js");
+  const { formatDiagnostics } = await import("../../compiler/diagnostics.js");
+  const { written, removed, warnings } = await compile(model, {
+    out,
+    check,
+    ...(onSources && { onSources }),
+  });
+  if (warnings.length > 0) process.stderr.write(`${formatDiagnostics(warnings)}\n\n`);
+  const stale = [...written, ...removed];
+  if (stale.length === 0) return print(`${out} is up to date`);
+  if (check) {
+    throw new CostcError(`${out} is stale: ${stale.join(", ")}`, {
+      help: `run \`costc build ${model} --out ${out}\``,
+    });
+  }
+  if (written.length > 0) print(`${out}: wrote ${written.join(", ")}`);
+  if (removed.length > 0) print(`${out}: removed ${removed.join(", ")}`);
+}
+
+async function watch(model: string, options: Options): Promise<void> {
+  const { locateModel } = await import("../../compiler/resolve/sources.js");
+  const chokidar = await import("chokidar");
+  // Whole folders are watched, so that an import that does not exist yet is noticed when it appears.
+  const watcher = chokidar.watch(dirname(locateModel(model).path), {
+    depth: 0,
+    ignoreInitial: true,
+    ignored: (path, stats) => stats?.isFile() === true && !path.endsWith(".cost"),
+  });
+  let running = Promise.resolve();
+  const rebuild = (): void => {
+    running = running.then(() =>
+      build(model, options, (paths) => watcher.add(paths.map(dirname))).catch(reportError),
+    );
+  };
+  let timer: NodeJS.Timeout | undefined;
+  watcher.on("all", (_, path) => {
+    if (!path.endsWith(".cost")) return;
+    clearTimeout(timer);
+    timer = setTimeout(rebuild, SETTLE_MS);
+  });
+  watcher.on("error", (error) => warn(`cannot watch: ${String(error)}`));
+  watcher.once("ready", rebuild);
+  process.stderr.write(`watching ${model} and its imports; Ctrl-C stops\n`);
+}

@@ -1,0 +1,267 @@
+import type { OperatorDeclaration } from "../ir/declarations.js";
+import type { Expression, FieldValue, Local } from "../ir/expressions.js";
+import type { Type } from "../ir/types.js";
+import { descendantsOf } from "../ir/tree.js";
+import { fieldPath } from "./file.js";
+import { isJoinKeys } from "./join-keys.js";
+import { binary, type Emit, listMethod } from "./operations.js";
+import { conjunction, constantOf, declareBindings, retests, testOf } from "./patterns.js";
+import type { Scope } from "./scope.js";
+import { property, propertyKey, quote, sourceText } from "./text.js";
+import { localsIn, strictLocals } from "./walk.js";
+
+// Expressions, and the statements that return one. Parentheses are generous; the formatter drops the idle ones.
+
+type Of<Kind> = Extract<Expression, { readonly kind: Kind }>;
+
+export const emit: Emit = (e, scope) => {
+  const { file, frame } = scope;
+  const each = (list: readonly Expression[]): string[] => list.map((item) => emit(item, scope));
+  switch (e.kind) {
+    case "number": {
+      const written = sourceText(frame.module.text, e.span);
+      return /^[\d.]+[A-Za-z][\w/*]*$/.test(written)
+        ? `${e.value} /* ${written.replaceAll("*/", "")} */`
+        : `(${e.value})`;
+    }
+    case "string":
+    case "bool":
+    case "none":
+    case "enum":
+      return constantOf(e);
+    case "local":
+      return scope.codeOf(e.local);
+    case "param":
+      return `${frame.m}.params.${file.names.key(e.param)}`;
+    case "list":
+      return `[${each(e.elements).join(", ")}]`;
+    case "record":
+      return `({ ${recordFields(e.fields, scope)} })`;
+    case "variant":
+      return `rt.make.${e.name}(${each(e.fields.map(({ value }) => value)).join(", ")})`;
+    case "operator":
+      return `${frame.m}.planning.rel(${nodeOf(e, scope)})`;
+    case "with":
+      return e.type.kind === "rel"
+        ? `${frame.m}.planning.rel(${nodeOf(e, scope)})`
+        : `({ ...${emit(e.target, scope)}, ${recordFields(e.fields, scope)} })`;
+    case "field": {
+      const operator = operatorOf(e.target.type);
+      return operator
+        ? `${typedNodeOf(e.target, scope)}.${fieldPath(operator, e.name)}`
+        : `${emit(e.target, scope)}.${propertyKey(e.name)}`;
+    }
+    case "chain":
+      return chain(e, scope);
+    case "member":
+      return member(e, scope);
+    case "listMethod":
+      return listMethod(e, scope, emit);
+    case "lambda": {
+      const inner = scope.child();
+      const parameters = e.parameters.map((parameter) => inner.name(parameter));
+      const isObvious = ["number", "bool", "string", "opaque", "rel"].includes(e.body.type.kind);
+      return `(${parameters.join(", ")})${isObvious ? "" : `: ${file.type(e.body.type)}`} => ${functionBody(e.body, inner)}`;
+    }
+    case "math":
+      return e.type.kind === "opaque"
+        ? each(e.arguments).reduce((a, b) => `rt.dearerCost(${frame.m}, ${a}, ${b})`)
+        : `Math.${e.name === "ln" ? "log" : e.name}(${each(e.arguments).join(", ")})`;
+    case "metadata":
+      return `${frame.m}.${file.names.key(e.metadata)}(${each([e.target, ...e.arguments]).join(", ")})`;
+    case "call":
+      return `${frame.m}.${file.names.key(e.callee)}(${each(e.arguments).join(", ")})`;
+    case "base":
+      return frame.base(each(e.arguments));
+    case "inputCost":
+      return `(costs[${frame.inputs.indexOf(e.input)}] ?? rt.unreachable())`;
+    case "unary":
+      return `(${e.operator === "not" ? "!" : "-"}(${emit(e.operand, scope)}))`;
+    case "binary":
+      return binary(e, scope, emit);
+    case "if":
+      return `(${emit(e.condition, scope)} ? ${emit(e.whenTrue, scope)} : ${emit(e.whenFalse, scope)})`;
+    case "case":
+      return `((): ${file.type(e.type)} => ${functionBody(e, scope.child())})()`;
+    case "is":
+      return is(e, scope);
+    case "error":
+      throw new Error("a model with errors cannot be emitted");
+  }
+};
+
+function functionBody(e: Expression, scope: Scope): string {
+  return e.kind === "case" ? `{\n${returning(e, scope).join("\n")}\n}` : emit(e, scope);
+}
+
+function operatorOf(type: Type): OperatorDeclaration | undefined {
+  return type.kind === "rel" ? type.operator : undefined;
+}
+
+function recordFields(fields: readonly FieldValue[], scope: Scope): string {
+  return fields.map(({ name, value }) => property(propertyKey(name), emit(value, scope))).join(", ");
+}
+
+/** The node that a constructor or a `with` builds. Every field is spelled out, so that all nodes of a kind share a shape. */
+function nodeOf(e: Of<"operator" | "with">, scope: Scope): string {
+  const operator = e.kind === "operator" ? e.operator : (operatorOf(e.target.type) as OperatorDeclaration);
+  const fields = operator.fields.map(({ name }) => {
+    const path = fieldPath(operator, name);
+    const given = e.fields.find((field) => field.name === name);
+    const code = given
+      ? emit(given.value, scope)
+      : `${e.kind === "with" && typedNodeOf(e.target, scope)}.${path}`;
+    return property(path.replace("fields.", ""), code);
+  });
+  return operator.means
+    ? `${scope.file.value(operator)}.of({ ${fields.join(", ")} })`
+    : `{ kind: ${quote(operator.name)}, ${fields.join(", ")} }`;
+}
+
+/** The node of a relation whose operator is known. */
+function typedNodeOf(e: Expression, scope: Scope): string {
+  const type = (): string => scope.file.nodeType(operatorOf(e.type) as OperatorDeclaration);
+  if (e.kind === "operator" || e.kind === "with") return `(${nodeOf(e, scope)} as ${type()})`;
+  const matched = e.kind === "local" ? scope.nodeOf(e.local) : undefined;
+  const alias = e.kind === "local" ? scope.frame.lets.get(e.local) : undefined;
+  return matched ?? (alias ? typedNodeOf(alias, scope) : `(${emit(e, scope)}.node as ${type()})`);
+}
+
+function member(e: Of<"member">, scope: Scope): string {
+  const { frame } = scope;
+  if (frame.join && isJoinKeys(e, frame.join, frame.lets, false)) return `rt.joinKeys(${frame.join.node})`;
+  const operands = [e.target, ...e.arguments];
+  return e.member.code.replace(/\$(planning|\d)/g, (_, slot: string) =>
+    slot === "planning" ? `${frame.m}.planning` : emit(operands[Number(slot)] as Expression, scope),
+  );
+}
+
+function chain(e: Of<"chain">, scope: Scope): string {
+  const target = emit(e.target, scope);
+  const inner = scope.child();
+  const name = inner.names.take("present");
+  inner.bind(e.present, name);
+  const body = emit(e.body, inner);
+  const path = body.startsWith(`${name}.`) ? body.slice(name.length) : "";
+  return /^[\w.$]+$/.test(path) && e.target.kind !== "none"
+    ? `${target}?${path}`
+    : `rt.whenPresent(${target}, (${name}) => ${body})`;
+}
+
+function isPath(code: string): boolean {
+  return /^[A-Za-z_$][\w$.]*$/.test(code) && !["true", "false", "undefined"].includes(code);
+}
+
+function is(e: Of<"is">, scope: Scope): string {
+  const subject = emit(e.subject, scope);
+  const type = scope.file.type(e.subject.type);
+  const widened = retests([e.pattern], scope) || !isPath(subject);
+  const isEnum = e.subject.type.kind === "enum";
+  if (!widened || (isEnum && isPath(subject))) {
+    return `(${conjunction(testOf(e.pattern, widened ? `(${subject} as ${type})` : subject, scope).conditions)})`;
+  }
+  const name = scope.child().names.take("it");
+  return `((${name}: ${type}): boolean => ${conjunction(testOf(e.pattern, name, scope).conditions)})(${subject})`;
+}
+
+/**
+ * Declares the `let`s that an expression reads and that are not declared yet. A `let` is lazy: it is a constant
+ * where it is sure to be read, is written out in place if it is read once, and is otherwise computed on demand.
+ */
+export function declareLets(e: Expression, scope: Scope, isEvaluated = true): string[] {
+  const { frame, file } = scope;
+  const isPending = (local: Local): boolean => frame.lets.has(local) && !scope.knows(local);
+  const pending = new Set(localsIn(e).filter(isPending));
+  if (pending.size === 0) return [];
+  const strict = new Set(isEvaluated ? strictLocals(e) : []);
+  const repeated = new Set(
+    descendantsOf([e]).flatMap((part) => (part.kind === "lambda" ? localsIn(part) : [])),
+  );
+  const statements: string[] = [];
+  for (const local of [...pending].sort((a, b) => Number(strict.has(b)) - Number(strict.has(a)))) {
+    if (!isPending(local)) continue;
+    const value = frame.lets.get(local) as Expression;
+    const type = file.type(local.type);
+    // The matched join keeps its keys itself.
+    if (isJoinKeys(value, frame.join, frame.lets, false) && frame.join) {
+      scope.bind(local, `rt.joinKeys(${frame.join.node})`);
+      continue;
+    }
+    for (const statement of declareLets(value, scope, strict.has(local))) statements.push(statement);
+    if (strict.has(local)) {
+      const code = emit(value, scope);
+      // An annotation would not stop TypeScript from narrowing these to the value at hand.
+      const narrows =
+        ["none", "enum", "bool"].includes(value.kind) || (value.kind === "if" && local.type.kind === "enum");
+      statements.push(
+        `const ${scope.name(local)}${narrows ? ` = ${code} as ${type}` : `: ${type} = ${code}`};`,
+      );
+    } else if (isEvaluated && frame.usesOf(local) === 1 && !repeated.has(local) && !needsType(value)) {
+      scope.bind(local, (reader) => emit(value, reader));
+    } else {
+      const code = `rt.lazy((): ${type} => ${functionBody(value, scope.child())})`;
+      const name = scope.names.take(local.name);
+      scope.bind(local, `${name}()`);
+      statements.push(`const ${name} = ${code};`);
+    }
+  }
+  return statements;
+}
+
+/** Written out in place, it would have a narrower type than its `let`. */
+function needsType(value: Expression): boolean {
+  return ["none", "enum", "bool", "string", "number", "list", "record", "if"].includes(value.kind);
+}
+
+export type Finish = (value: Expression, scope: Scope) => string[];
+
+const plainReturn: Finish = (value, scope) => [`return ${emit(value, scope)};`];
+
+/** Statements that return an expression. Its branches become blocks, and each declares only the `let`s that it reads. */
+export function returning(e: Expression, scope: Scope, finish: Finish = plainReturn): string[] {
+  if (e.kind === "case") return cases(e, scope, finish);
+  if (e.kind !== "if") return [...declareLets(e, scope), ...finish(e, scope)];
+  return [
+    ...declareLets(e.condition, scope),
+    ...block(emit(e.condition, scope), returning(e.whenTrue, scope.child(), finish)),
+    ...returning(e.whenFalse, scope, finish),
+  ];
+}
+
+export function block(condition: string, statements: readonly string[]): string[] {
+  const isOneLiner = statements.length === 1 && statements[0]?.startsWith("return");
+  return isOneLiner ? [`if (${condition}) ${statements[0]}`] : [`if (${condition}) {`, ...statements, "}"];
+}
+
+function cases(e: Of<"case">, scope: Scope, finish: Finish): string[] {
+  const statements = declareLets(e.subject, scope);
+  let subject = emit(e.subject, scope);
+  if (
+    retests(
+      e.arms.map(({ pattern }) => pattern),
+      scope,
+    ) ||
+    !isPath(subject)
+  ) {
+    const name = scope.names.take("subject");
+    statements.push(`const ${name} = ${subject} as ${scope.file.type(e.subject.type)};`);
+    subject = name;
+  }
+  for (const { pattern, guard, body } of e.arms) {
+    const test = testOf(pattern, subject, scope);
+    const isLast = test.conditions.length === 0 && !guard;
+    const inner = isLast ? scope : scope.child();
+    const arm = declareBindings(test, inner);
+    if (guard)
+      arm.push(
+        ...declareLets(guard, inner),
+        ...block(emit(guard, inner), returning(body, inner.child(), finish)),
+      );
+    else arm.push(...returning(body, inner, finish));
+    if (isLast) return [...statements, ...arm];
+    statements.push(
+      ...(test.conditions.length > 0 ? block(conjunction(test.conditions), arm) : ["{", ...arm, "}"]),
+    );
+  }
+  return [...statements, "return rt.unreachable();"];
+}

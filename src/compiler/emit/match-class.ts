@@ -1,0 +1,126 @@
+import type { Local, Pattern } from "../ir/expressions.js";
+import { subpatternsOf } from "../ir/tree.js";
+import { emit } from "./expressions.js";
+import type { OutputFile, Statement } from "./file.js";
+import { matchedJoin } from "./join-keys.js";
+import type { Implementation } from "./names.js";
+import { Frame, type Scope } from "./scope.js";
+import { exportedClass } from "./structures.js";
+import { unbind } from "./walk.js";
+
+// A physical's match carries its bound names to its costs, which other files may declare or override.
+
+/** An operator that the pattern absorbs, by its properties in the match. */
+export interface Absorbed {
+  readonly rel: string;
+  readonly node: string;
+  readonly pattern: Extract<Pattern, { readonly kind: "operator" }>;
+  readonly locals: readonly Local[];
+}
+
+export interface MatchLayout {
+  /** In the order in which `RuleBody` matches them. */
+  readonly absorbed: readonly Absorbed[];
+  /** The other names that the pattern and the `for` clauses bind. */
+  readonly stored: readonly Local[];
+  /** The `let`s, and a root join's `on`: computed when they are read. */
+  readonly computed: readonly Local[];
+}
+
+/** The property for a name. It depends on the name alone, so that an overriding physical fits the same costs. */
+export function matchKey(local: Local): string {
+  const word = local.name.replace(/[^\p{ID_Continue}]/gu, "");
+  const isTaken = /^(m|node|constructor|__proto__|.*Node|absorbed\d+)$/.test(word) || word !== local.name;
+  return isTaken ? `${word}$${word === local.name ? "" : local.span.start}` : word;
+}
+
+export function layoutOf(rule: Implementation): MatchLayout {
+  const lets = rule.clauses.flatMap((clause) => (clause.kind === "let" ? [clause.local] : []));
+  if (rule.kind === "enforcer") return { absorbed: [], stored: [rule.input, rule.wanted], computed: lets };
+  const absorbed: Absorbed[] = [];
+  const bound = new Set<Local>();
+  const collect = (pattern: Pattern): void => {
+    if (pattern.kind === "bind") bound.add(pattern.local);
+    subpatternsOf(pattern).forEach(collect);
+  };
+  const visit = (pattern: Pattern): void => {
+    const { locals, inner } = unbind(pattern);
+    if (inner?.kind !== "operator") return collect(pattern);
+    const isRoot = absorbed.length === 0;
+    const rel = isRoot ? "self" : locals[0] ? matchKey(locals[0]) : `absorbed${absorbed.length}`;
+    absorbed.push({
+      rel,
+      node: isRoot ? "node" : `${rel}Node`,
+      pattern: inner,
+      locals: isRoot ? [rule.self, ...locals] : locals,
+    });
+    for (const field of inner.fields) visit(field.pattern);
+  };
+  visit(rule.pattern);
+  const on = matchedJoin(rule.pattern, "")?.on;
+  const loops = rule.clauses.flatMap((clause) => (clause.kind === "for" ? [clause.local] : []));
+  return {
+    absorbed,
+    stored: [...bound, ...loops].filter((local) => local !== on),
+    computed: on ? [on, ...lets] : lets,
+  };
+}
+
+/** Makes every name of a match readable through the object `holder`. */
+export function bindMatch(rule: Implementation, holder: string, scope: Scope): void {
+  const { absorbed, stored, computed } = layoutOf(rule);
+  scope.bind(rule.self, `${holder}.self`);
+  for (const local of [...stored, ...computed]) scope.bind(local, `${holder}.${matchKey(local)}`);
+  for (const { rel, node, locals } of absorbed) {
+    for (const local of locals) {
+      scope.bind(local, `${holder}.${rel}`);
+      scope.bindNode(local, `${holder}.${node}`);
+    }
+  }
+  if (rule.kind === "physical") scope.frame.join = matchedJoin(rule.pattern, `${holder}.node`);
+}
+
+export function matchClass(rule: Implementation, file: OutputFile): Statement {
+  const { absorbed, stored, computed } = layoutOf(rule);
+  const values = new Map(
+    rule.clauses.flatMap((clause) => (clause.kind === "let" ? [[clause.local, clause.value] as const] : [])),
+  );
+  const fields = [
+    ["m", "Context"],
+    ["self", "rt.Rel"],
+    ...absorbed.flatMap(({ rel, node, pattern }, i) => [
+      ...(i > 0 ? [[rel, "rt.Rel"]] : []),
+      [node, file.nodeType(pattern.operator)],
+    ]),
+    ...stored.map((local) => [matchKey(local), file.type(local.type)]),
+  ] as [string, string][];
+  const scopeFor = (local: Local): Scope => {
+    const value = values.get(local);
+    const scope = new Frame(file, value ? [value] : []).scope();
+    scope.frame.m = "this.m";
+    bindMatch(rule, "this", scope);
+    return scope;
+  };
+  // A name such as `class` may be a property, but not a parameter.
+  const parameters = new Frame(file, []).scope().names;
+  const named = fields.map(([key, type]) => ({ key, type, name: key === "m" ? key : parameters.take(key) }));
+  const renamed = named.filter(({ key, name }) => key !== name);
+  return exportedClass(
+    file.names.exported(rule, "match"),
+    [`The names that one match of ${rule.name} binds.`],
+    {
+      properties: renamed.map(({ key, type }) => ({ name: key, type, isReadonly: true })),
+      ctors: [
+        {
+          parameters: named.map(({ key, name, type }) => ({ name, type, isReadonly: key === name })),
+          statements: renamed.map(({ key, name }) => `this.${key} = ${name};`),
+        },
+      ],
+      getAccessors: computed.map((local) => {
+        const value = values.get(local);
+        const statements = [`return ${value ? emit(value, scopeFor(local)) : "this.node.on"};`];
+        return { name: matchKey(local), returnType: file.type(local.type), statements };
+      }),
+    },
+  );
+}

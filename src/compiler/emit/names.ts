@@ -1,0 +1,118 @@
+import type {
+  ComponentDeclaration,
+  Declaration,
+  EnforcerDeclaration,
+  FunctionDeclaration,
+  MetadataDeclaration,
+  Model,
+  Module,
+  ParamDeclaration,
+  PhysicalDeclaration,
+} from "../ir/declarations.js";
+import { capitalized, Identifiers, propertyKey } from "./text.js";
+
+type Keyed = FunctionDeclaration | MetadataDeclaration | ParamDeclaration | ComponentDeclaration;
+export type Implementation = PhysicalDeclaration | EnforcerDeclaration;
+
+/** What `rt.Model` itself has. */
+const MODEL_MEMBERS =
+  "planning notes params listen expand implementPair lastCost costOfInputs objective prefers rowsOf bytesOf deriveRowsOf";
+
+/**
+ * What a model's declarations are called in TypeScript. The standard modules are named first, so their names
+ * are the same in every model, and a user's declaration that hides one of them gets another.
+ */
+export class Names {
+  private readonly keys = new Map<Declaration, string>();
+  private readonly exports = new Map<Declaration, Map<string, string>>();
+  private readonly topLevels = new Map<Module, Identifiers>();
+
+  constructor(model: Model) {
+    const taken = {
+      members: new Set(MODEL_MEMBERS.split(" ")),
+      param: new Set<string>(),
+      component: new Set<string>(),
+    };
+    for (const module of model.modules.toSorted((a, b) => Number(b.standard) - Number(a.standard))) {
+      const topLevel = new Identifiers();
+      for (const name of ["Context", "Params"]) topLevel.take(name);
+      this.topLevels.set(module, topLevel);
+      for (const declaration of module.declarations) {
+        const roles = Object.entries(wishes(declaration));
+        this.exports.set(declaration, new Map(roles.map(([role, wish]) => [role, topLevel.take(wish)])));
+        const wish = wishedKey(declaration);
+        if (wish === undefined) continue;
+        const space =
+          declaration.kind === "param" || declaration.kind === "component"
+            ? taken[declaration.kind]
+            : taken.members;
+        let key = propertyKey(wish);
+        while (space.has(key)) key += "$";
+        space.add(key);
+        this.keys.set(declaration, key);
+      }
+    }
+  }
+
+  /** The property of the model, its params or a cost. For an implementation, the method that prices it. */
+  key(declaration: Keyed | Implementation): string {
+    const original = "overrides" in declaration ? (declaration.overrides ?? declaration) : declaration;
+    return this.keys.get(original) as string;
+  }
+
+  /** The name that its module exports. */
+  exported(declaration: Declaration, role = "main"): string {
+    return this.exports.get(declaration)?.get(role) as string;
+  }
+
+  /** Locals must not shadow these. */
+  topLevel(module: Module): Identifiers {
+    return this.topLevels.get(module) as Identifiers;
+  }
+}
+
+function wishedKey(declaration: Declaration): string | undefined {
+  if ("overrides" in declaration && declaration.overrides) return undefined;
+  switch (declaration.kind) {
+    case "function":
+    case "metadata":
+    case "param":
+    case "component":
+      return declaration.name;
+    case "physical":
+    case "enforcer":
+      return `costOf${declaration.name}`;
+    default:
+      return undefined;
+  }
+}
+
+function wishes(declaration: Declaration): Readonly<Record<string, string>> {
+  switch (declaration.kind) {
+    case "param":
+      return { main: `${declaration.name}Param` };
+    case "weighting":
+    case "enum":
+    case "function":
+    case "rewrite":
+    case "explore":
+      return { main: declaration.name };
+    case "operator":
+      return { main: declaration.name, means: `expand${declaration.name}` };
+    case "metadata":
+      return { main: `${capitalized(declaration.name)}Defaults` };
+    case "derive":
+      return { main: `${declaration.operator.name}Metadata` };
+    case "physical":
+    case "enforcer":
+      return { main: declaration.name, match: `${declaration.name}Match` };
+    case "cost":
+      return { main: `${declaration.target.name}Cost` };
+    case "objective":
+      return { main: "Objective" };
+    case "alias":
+    case "component":
+    case "reorder":
+      return {};
+  }
+}

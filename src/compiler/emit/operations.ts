@@ -1,0 +1,156 @@
+import type { Expression } from "../ir/expressions.js";
+import type { Type } from "../ir/types.js";
+import { isJoinKeys } from "./join-keys.js";
+import type { Scope } from "./scope.js";
+
+// The binary operators and the list methods, whose code depends on the types of their operands.
+
+export type Emit = (e: Expression, scope: Scope) => string;
+type Of<Kind> = Extract<Expression, { readonly kind: Kind }>;
+
+function present(type: Type): Type {
+  return type.kind === "optional" ? type.value : type;
+}
+
+function isOpaque(type: Type, ...names: string[]): boolean {
+  return type.kind === "opaque" && names.includes(type.name);
+}
+
+function isPrimitive(type: Type): boolean {
+  return ["number", "bool", "string", "enum"].includes(present(type).kind);
+}
+
+function comparesByIdentity(type: Type): boolean {
+  return isPrimitive(type) || present(type).kind === "never" || isOpaque(present(type), "Column", "Table");
+}
+
+function elementOf(...lists: Type[]): Type {
+  const elements = lists.flatMap((type) => (type.kind === "list" ? [type.element] : []));
+  const known = elements.filter(({ kind }) => kind !== "never");
+  return known.find(({ kind }) => kind === "optional") ?? known[0] ?? { kind: "never" };
+}
+
+/** A call of one of the runtime's set functions. */
+function setCall(name: string, element: Type, operands: readonly string[], scope: Scope): string {
+  const by = comparesByIdentity(element)
+    ? []
+    : [isOpaque(element, "Scalar") ? "rt.byScalar" : "rt.byStructure"];
+  const isObvious = ["opaque", "number", "never"].includes(element.kind) && !by.includes("rt.byStructure");
+  return `rt.${name}${isObvious ? "" : `<${scope.file.type(element)}>`}(${[...operands, ...by].join(", ")})`;
+}
+
+/** The relation of `r.columns`, which can tell whether it has a column without listing them. */
+function columnsOwner(e: Expression): Expression | undefined {
+  return e.kind === "member" && e.member.name === "columns" && e.target?.type.kind === "rel"
+    ? e.target
+    : undefined;
+}
+
+const SET_FUNCTIONS: Readonly<Record<string, string>> = {
+  "+": "union",
+  "-": "difference",
+  "&": "intersection",
+  within: "within",
+};
+
+export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
+  const { operator, left, right } = e;
+  const owner = operator === "within" ? columnsOwner(right) : undefined;
+  if (owner) return `rt.producedBy(${emit(left, scope)}, ${emit(owner, scope)})`;
+  const [a, b] = [emit(left, scope), emit(right, scope)];
+  switch (operator) {
+    case "and":
+      return `(${a} && ${b})`;
+    case "or":
+      return `(${a} || ${b})`;
+    case "??":
+      if (left.kind === "none") return b;
+      if (left.type.kind !== "optional") return a;
+      return left.kind === "if" || left.kind === "binary"
+        ? `((${a} as ${scope.file.type(left.type)}) ?? ${b})`
+        : `(${a} ?? ${b})`;
+    case "==":
+    case "!=":
+      return equality(e, a, b, scope);
+    case "^":
+      return `((${a}) ** ${b})`;
+  }
+  if (left.type.kind === "list")
+    return setCall(SET_FUNCTIONS[operator] as string, elementOf(left.type, right.type), [a, b], scope);
+  if (isOpaque(left.type, "Value")) return `((rt.compareValues(${a}, ${b}) ?? NaN) ${operator} 0)`;
+  if (!isOpaque(e.type, "Cost")) return `(${a} ${operator} ${b})`;
+  if (operator === "+") return `rt.addCosts(${a}, ${b})`;
+  return isOpaque(left.type, "Cost") ? `rt.scaleCost(${b}, ${a})` : `rt.scaleCost(${a}, ${b})`;
+}
+
+function equality({ operator, left, right }: Of<"binary">, a: string, b: string, scope: Scope): string {
+  const withNone = left.kind === "none" || right.kind === "none";
+  if (!withNone && !comparesByIdentity(left.type))
+    return `${operator === "==" ? "" : "!"}rt.same(${a}, ${b})`;
+  const mayBeNarrow = ["number", "string", "enum", "if"].includes(left.kind) || left.type.kind === "bool";
+  const widens = !withNone && isPrimitive(left.type) && (scope.frame.retests(left.type) || mayBeNarrow);
+  return `(${widens ? `(${a} as ${scope.file.type(left.type)})` : a} ${operator}= ${b})`;
+}
+
+const ARRAY_METHODS: Readonly<Record<string, string>> = {
+  map: "map",
+  filter: "filter",
+  any: "some",
+  all: "every",
+  find: "find",
+};
+
+export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): string {
+  const { method, target, argument } = e;
+  const { join, lets } = scope.frame;
+  if (join && (method === "isEmpty" || method === "nonEmpty") && isJoinKeys(target, join, lets, true)) {
+    return `${method === "isEmpty" ? "!" : ""}rt.hasJoinKeys(${join.node})`;
+  }
+  const owner = method === "has" && argument?.type.kind === "opaque" ? columnsOwner(target) : undefined;
+  if (owner && argument) return `${emit(owner, scope)}.produces(${emit(argument, scope)})`;
+  if (method === "sum" && target.kind === "listMethod" && target.method === "map" && target.argument) {
+    return `rt.sumOf(${emit(target.target, scope)}, ${emit(target.argument, scope)})`;
+  }
+
+  const element = elementOf(target.type);
+  const isLiteral = target.kind === "list" || target.kind === "if";
+  const list = isLiteral
+    ? `(${emit(target, scope)} as ${scope.file.type(target.type)})`
+    : emit(target, scope);
+  const given = argument ? emit(argument, scope) : "";
+  const result = argument?.kind === "lambda" ? argument.body.type : element;
+  switch (method) {
+    case "size":
+      return `${list}.length`;
+    case "isEmpty":
+      return `(${list}.length < 1)`;
+    case "nonEmpty":
+      return `(${list}.length > 0)`;
+    case "first":
+      return `${list}.at(0)`;
+    case "last":
+      return `${list}.at(-1)`;
+    case "has":
+      return setCall("has", element, [list, given], scope);
+    case "distinct":
+      return setCall("distinct", element, [list], scope);
+    case "drop":
+      return `${list}.slice(Math.max(${given}, 0))`;
+    case "take":
+      return `${list}.slice(0, Math.max(${given}, 0))`;
+    case "flatMap":
+      return `rt.${result.kind === "list" ? "flatMap" : "filterMap"}(${list}, ${given})`;
+    case "sortBy":
+      return `rt.sortBy(${list}, ${given}${isOpaque(result, "Value") ? ", (a, b) => rt.compareValues(a, b) ?? 0" : ""})`;
+    case "min":
+    case "max":
+      if (!isOpaque(element, "Value")) return `rt.${method === "min" ? "least" : "greatest"}(${list})`;
+      return `rt.sortBy(${list}, (value) => value, (a, b) => rt.compareValues(a, b) ?? 0).at(${method === "min" ? 0 : -1})`;
+    case "sum":
+    case "product":
+    case "permutations":
+      return `rt.${method}(${list})`;
+    default:
+      return `${list}.${ARRAY_METHODS[method]}(${given})`;
+  }
+}

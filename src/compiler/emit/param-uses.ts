@@ -1,0 +1,131 @@
+import type { ParamUse } from "../../runtime/planner.js";
+import type {
+  CostDeclaration,
+  Declaration,
+  FunctionDeclaration,
+  ParamDeclaration,
+} from "../ir/declarations.js";
+import type { Expression, Let } from "../ir/expressions.js";
+import { descendantsOf } from "../ir/tree.js";
+import { expressionOfClause, usesBase } from "./walk.js";
+import { live, type Wiring } from "./wiring.js";
+
+/** An expression with the `let`s in its sight. */
+interface Formula {
+  readonly value: Expression;
+  readonly lets: readonly Let[];
+}
+
+/** What reads each param, directly or not. A formula that an override replaces reads nothing. */
+export function paramUses(wiring: Wiring): (param: ParamDeclaration) => ParamUse[] {
+  const implementations = wiring.inForce("physical", "enforcer");
+  const estimates = ["rows", "bytes"].flatMap((name) => wiring.reported(name) ?? []);
+  const objective = wiring.declared("objective").at(-1)?.form;
+  const roots: Record<ParamUse, readonly Formula[]> = {
+    cost: implementations.flatMap((rule) =>
+      costFormulas(
+        wiring.costsOf(rule),
+        rule.clauses.filter((clause) => clause.kind === "let"),
+      ),
+    ),
+    objective: (objective?.kind === "minimize" ? objective.terms : objective ? [objective.value] : []).map(
+      bare,
+    ),
+    estimate: estimates.flatMap((metadata) => formulasOf(metadata, wiring)),
+    rule: [...wiring.inForce("rewrite", "explore"), ...implementations].flatMap((rule) => {
+      const lets = rule.clauses.filter((clause) => clause.kind === "let");
+      const ends =
+        "to" in rule
+          ? [rule.to]
+          : "properties" in rule
+            ? rule.properties.flatMap((p) => ("value" in p ? p.value : []))
+            : [];
+      return [...rule.clauses.filter(({ kind }) => kind !== "let").map(expressionOfClause), ...ends].map(
+        (value) => ({ value, lets }),
+      );
+    }),
+  };
+  const reached = Object.entries(roots).map(
+    ([use, formulas]) => [use as ParamUse, reach(formulas, wiring)] as const,
+  );
+  return (param) => reached.filter(([, declarations]) => declarations.has(param)).map(([use]) => use);
+}
+
+function bare(value: Expression): Formula {
+  return { value, lets: [] };
+}
+
+function inForce(chain: readonly Formula[]): Formula[] {
+  return live(chain, ({ value, lets }) => usesBase(value) || lets.some((binding) => usesBase(binding.value)));
+}
+
+function costFormulas(costs: readonly CostDeclaration[], outer: readonly Let[]): Formula[] {
+  const chains = new Map<Declaration | "inputs", Formula[]>();
+  for (const { assignments, inputs, lets } of costs) {
+    for (const { component, value } of [
+      ...assignments,
+      ...(inputs ? [{ component: "inputs" as const, value: inputs }] : []),
+    ]) {
+      chains.set(component, [...(chains.get(component) ?? []), { value, lets: [...outer, ...lets] }]);
+    }
+  }
+  return [...chains.values()].flatMap(inForce);
+}
+
+function formulasOf(declaration: Declaration, wiring: Wiring): Formula[] {
+  switch (declaration.kind) {
+    case "param":
+      return inForce(wiring.chain(declaration).map(({ value }) => bare(value)));
+    case "function":
+      return inForce(
+        wiring
+          .chain<FunctionDeclaration>(declaration)
+          .flatMap(({ body }) => (body.kind === "expression" ? body : [])),
+      );
+    case "metadata":
+      return [
+        ...wiring
+          .chain(declaration)
+          .flatMap(({ fallback, atLeast }) => [fallback ?? [], atLeast ?? []].flat().map(bare)),
+        ...[...wiring.derivations(declaration).values()].flatMap((chain) =>
+          inForce(chain.map(({ value, derive }) => ({ value, lets: derive.lets }))),
+        ),
+      ];
+    case "operator":
+      return declaration.means ? [bare(declaration.means.value)] : [];
+    default:
+      return [];
+  }
+}
+
+function reach(roots: readonly Formula[], wiring: Wiring): ReadonlySet<Declaration> {
+  const reached = new Set<Declaration>();
+  const seen = new Set<Expression>();
+  const queue = [...roots];
+  for (const { value, lets } of queue) {
+    if (seen.size === seen.add(value).size) continue;
+    for (const part of descendantsOf([value])) {
+      const binding = part.kind === "local" ? lets.find(({ local }) => local === part.local) : undefined;
+      if (binding) queue.push({ value: binding.value, lets });
+      const declaration = referent(part);
+      if (declaration && reached.size < reached.add(declaration).size)
+        queue.push(...formulasOf(declaration, wiring));
+    }
+  }
+  return reached;
+}
+
+function referent(e: Expression): Declaration | undefined {
+  switch (e.kind) {
+    case "param":
+      return e.param;
+    case "call":
+      return e.callee;
+    case "metadata":
+      return e.metadata;
+    case "operator":
+      return e.operator;
+    default:
+      return undefined;
+  }
+}

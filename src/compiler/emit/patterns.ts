@@ -1,0 +1,131 @@
+import type { OperatorDeclaration } from "../ir/declarations.js";
+import type { Expression, Local, Pattern } from "../ir/expressions.js";
+import { subpatternsOf } from "../ir/tree.js";
+import { fieldPath } from "./file.js";
+import type { Scope } from "./scope.js";
+import { quote } from "./text.js";
+
+/** A pattern as conditions, all of which must hold, and then the code for each name that it binds. */
+export interface Test {
+  readonly conditions: readonly string[];
+  readonly bindings: readonly (readonly [Local, string])[];
+}
+
+const PASSES: Test = { conditions: [], bindings: [] };
+
+function all(...tests: Test[]): Test {
+  return {
+    conditions: tests.flatMap((test) => test.conditions),
+    bindings: tests.flatMap((test) => test.bindings),
+  };
+}
+
+function requiring(...conditions: string[]): Test {
+  return { conditions, bindings: [] };
+}
+
+export function conjunction(conditions: readonly string[]): string {
+  return conditions.join(" && ") || "true";
+}
+
+export function negation(conditions: readonly string[]): string {
+  const [only] = conditions;
+  const simple = conditions.length === 1 && only !== undefined && /^[\w$.]+ === [\w$."]+$/.test(only);
+  return simple ? only.replace(" === ", " !== ") : `!(${conjunction(conditions)})`;
+}
+
+export function isOperatorTest(operator: OperatorDeclaration, node: string, scope: Scope): string {
+  return operator.means
+    ? `rt.isOperator(${node}, ${scope.file.value(operator)})`
+    : `${node}.kind === ${quote(operator.name)}`;
+}
+
+/** `subject` is a variable, or a path from one, so that TypeScript narrows it. A relation is tested by `node`. */
+export function testOf(pattern: Pattern, subject: string, scope: Scope, node = `${subject}.node`): Test {
+  const present = pattern.type.kind === "optional" ? requiring(`${subject} !== undefined`) : PASSES;
+  switch (pattern.kind) {
+    case "any":
+      return PASSES;
+    case "bind": {
+      const unwraps = pattern.local.type.kind !== "optional" && !pattern.pattern;
+      const inner = pattern.pattern
+        ? testOf(pattern.pattern, subject, scope, node)
+        : unwraps
+          ? present
+          : PASSES;
+      return all(inner, { conditions: [], bindings: [[pattern.local, subject]] });
+    }
+    case "constant":
+      return requiring(`${subject} === ${constantOf(pattern.value)}`);
+    case "or":
+      return eitherOf(pattern.alternatives.map((alternative) => testOf(alternative, subject, scope, node)));
+    case "list": {
+      const elements = pattern.elements.map((element, i) => {
+        const test = testOf(element, `${subject}[${i}]`, scope);
+        return element.kind === "any" || element.type.kind === "optional"
+          ? test
+          : all(requiring(`${subject}[${i}] !== undefined`), test);
+      });
+      return all(present, requiring(`${subject}.length === ${elements.length}`), ...elements);
+    }
+    case "variant": {
+      const fields = pattern.fields.map((field) => testOf(field.pattern, `${subject}.${field.name}`, scope));
+      return all(present, requiring(`${subject}.kind === ${quote(pattern.name)}`), ...fields);
+    }
+    case "operator": {
+      const { operator } = pattern;
+      const fields = pattern.fields.map((field) =>
+        testOf(field.pattern, `${node}.${fieldPath(operator, field.name)}`, scope),
+      );
+      return all(present, requiring(isOperatorTest(operator, node, scope)), ...fields);
+    }
+  }
+}
+
+function eitherOf(tests: readonly Test[]): Test {
+  const conditions = tests.map((test) => conjunction(test.conditions));
+  const bindings = (tests[0]?.bindings ?? []).map(([local, first]) => {
+    const codes = tests.map((test) => test.bindings.find(([other]) => other === local)?.[1]);
+    if (codes.every((code) => code === first)) return [local, first] as const;
+    return [
+      local,
+      `${codes.map((code, i) => `${conditions[i]} ? ${code} : `).join("")}rt.unreachable()`,
+    ] as const;
+  });
+  return { conditions: [`(${[...new Set(conditions)].join(" || ")})`], bindings };
+}
+
+export function constantOf(e: Expression): string {
+  switch (e.kind) {
+    case "number":
+    case "bool":
+      return String(e.value);
+    case "string":
+      return quote(e.value);
+    case "enum":
+      return quote(e.member);
+    case "unary":
+      return `-${constantOf(e.operand)}`;
+    default:
+      return "undefined";
+  }
+}
+
+/** Notes the tests of some patterns, and says whether an earlier test may have narrowed their subject. */
+export function retests(patterns: readonly Pattern[], scope: Scope): boolean {
+  const tested = (pattern: Pattern): Pattern[] => [
+    ...(pattern.kind === "any" || pattern.kind === "bind" ? [] : [pattern]),
+    ...subpatternsOf(pattern).flatMap(tested),
+  ];
+  const [root] = patterns;
+  const again = root !== undefined && scope.frame.retests(root.type);
+  for (const { type } of patterns.flatMap(tested)) scope.frame.retests(type);
+  return again;
+}
+
+/** Declares those of a test's names that are read. */
+export function declareBindings({ bindings }: Test, scope: Scope): string[] {
+  return bindings.flatMap(([local, code]) =>
+    scope.frame.usesOf(local) > 0 ? [`const ${scope.name(local)} = ${code};`] : [],
+  );
+}

@@ -1,0 +1,69 @@
+import type { Span } from "../ir/declarations.js";
+
+// Users' text on its way into TypeScript.
+
+const RESERVED = new Set(
+  `any arguments as async await bigint boolean break case catch class const continue debugger default delete do else enum
+  eval export extends false finally for function if implements import in instanceof interface let never new null number
+  object package private protected public readonly require return static string super switch symbol this throw true try
+  typeof undefined unknown var void while with yield exports module globalThis Infinity Math NaN Object Pick Record
+  constructor __proto__ rt m at`.split(/\s+/),
+);
+
+/** Hands out identifiers that are valid and unused. `$` cannot occur in a user's name, so suffixed ones never clash. */
+export class Identifiers {
+  private readonly taken = new Set<string>();
+
+  constructor(private readonly outer?: Identifiers) {}
+
+  private has(name: string): boolean {
+    return this.taken.has(name) || (this.outer?.has(name) ?? false);
+  }
+
+  take(wish: string): string {
+    const word = wish.replace(/[^\p{ID_Continue}$]/gu, "").replace(/^(?![\p{ID_Start}_$])/u, "_");
+    const stem = RESERVED.has(word) || word.endsWith("Module") ? `${word}$` : word;
+    let name = stem;
+    for (let n = 2; this.has(name); n++) name = `${stem}${n}`;
+    this.taken.add(name);
+    return name;
+  }
+}
+
+/** A property's name, clear of those that every object inherits. */
+export function propertyKey(name: string): string {
+  return name in Object.prototype ? `${name}$` : name;
+}
+
+export function quote(text: string): string {
+  return JSON.stringify(text);
+}
+
+export function capitalized(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+export function uncapitalized(name: string): string {
+  return name.charAt(0).toLowerCase() + name.slice(1);
+}
+
+/** `key: value`, or the shorthand. */
+export function property(key: string, value: string): string {
+  return key === value ? key : `${key}: ${value}`;
+}
+
+/** Text that cannot end a block comment, or become a directive to the type checker. */
+export function commentText(text: string): string {
+  return text
+    .replaceAll("*/", "*\\/")
+    .replaceAll("@ts-", "@\\ts-")
+    .replace(/[\r\u2028\u2029]/g, "");
+}
+
+/** A stretch of source on one line, without its comments. */
+export function sourceText(source: string, { start, end }: Span): string {
+  return source
+    .slice(start, end)
+    .replace(/("(?:[^"\\]|\\.)*")|\/\/.*/g, "$1")
+    .replace(/\s+/g, " ");
+}

@@ -1,0 +1,53 @@
+import type { Clause } from "../ir/declarations.js";
+import type { Expression, Local, Pattern } from "../ir/expressions.js";
+import { childrenOf, descendantsOf } from "../ir/tree.js";
+
+/** One entry for each use. */
+export function localsIn(e: Expression): Local[] {
+  return descendantsOf([e]).flatMap((part) => (part.kind === "local" ? [part.local] : []));
+}
+
+/** The locals that evaluating an expression is sure to read. */
+export function strictLocals(e: Expression): Local[] {
+  switch (e.kind) {
+    case "local":
+      return [e.local];
+    case "lambda":
+      return [];
+    case "chain":
+      return strictLocals(e.target);
+    case "case":
+      return strictLocals(e.subject);
+    case "if": {
+      const otherwise = strictLocals(e.whenFalse);
+      return [
+        ...strictLocals(e.condition),
+        ...strictLocals(e.whenTrue).filter((local) => otherwise.includes(local)),
+      ];
+    }
+    case "binary":
+      return ["and", "or", "??"].includes(e.operator)
+        ? strictLocals(e.left)
+        : childrenOf(e).flatMap(strictLocals);
+    default:
+      return childrenOf(e).flatMap(strictLocals);
+  }
+}
+
+export function usesBase(e: Expression): boolean {
+  return descendantsOf([e]).some(({ kind }) => kind === "base");
+}
+
+export function expressionOfClause(clause: Clause): Expression {
+  return clause.kind === "let" ? clause.value : clause.kind === "when" ? clause.condition : clause.source;
+}
+
+/** A pattern under its `name @`s, and those names. */
+export function unbind(pattern: Pattern): {
+  readonly locals: readonly Local[];
+  readonly inner: Pattern | undefined;
+} {
+  if (pattern.kind !== "bind") return { locals: [], inner: pattern };
+  const { locals, inner } = pattern.pattern ? unbind(pattern.pattern) : { locals: [], inner: undefined };
+  return { locals: [pattern.local, ...locals], inner };
+}

@@ -1,0 +1,78 @@
+import { dirname, join, posix, resolve } from "node:path";
+import { build, type BuildFailure, type Plugin } from "esbuild";
+import { CostcError } from "../../runtime/errors.js";
+import { checkModel } from "../check/index.js";
+import { CompileError, displayPath, formatDiagnostics } from "../diagnostics.js";
+import { emitModel } from "../emit/index.js";
+import { type Bundle, digestOf } from "./cache.js";
+
+/** Compiles a user's model, with its `extern` files, into one script that requires only costc's own modules. */
+export async function bundle(entry: string): Promise<Bundle> {
+  const { model, diagnostics } = checkModel(entry);
+  if (!model) throw new CompileError(diagnostics);
+  const outDir = dirname(model.entry.path);
+  const files = new Map(
+    emitModel(model, { outDir, placesFrom: process.cwd() }).map((file) => [file.path, file.text]),
+  );
+  const generated: Plugin = {
+    name: "generated",
+    setup(hooks) {
+      hooks.onResolve({ filter: /^costc\// }, (args) => ({ path: args.path, external: true }));
+      hooks.onResolve({ filter: /^planner\.ts$/ }, (args) => ({ path: args.path, namespace: "generated" }));
+      hooks.onResolve({ filter: /^\./, namespace: "generated" }, (args) => {
+        const target = posix.join(posix.dirname(args.importer), args.path).replace(/\.js$/, ".ts");
+        return files.has(target) ? { path: target, namespace: "generated" } : undefined;
+      });
+      hooks.onLoad({ filter: /./, namespace: "generated" }, (args) => ({
+        contents: files.get(args.path),
+        loader: "ts",
+        resolveDir: dirname(join(outDir, args.path)),
+      }));
+    },
+  };
+  const { outputFiles, metafile } = await build({
+    entryPoints: ["planner.ts"],
+    plugins: [generated],
+    absWorkingDir: outDir,
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: "cjs",
+    platform: "node",
+    target: "node20",
+    logLevel: "silent",
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+  }).catch((failure: BuildFailure) => {
+    throw externError(failure, outDir);
+  });
+
+  const externs = Object.keys(metafile.inputs).filter((input) => !input.startsWith("generated:"));
+  const own = model.modules.filter(({ standard }) => !standard);
+  const imports = Object.values(metafile.outputs).flatMap((output) =>
+    output.imports.map((each) => each.path),
+  );
+  return {
+    // esbuild would reach each import through a getter, which the engine cannot inline.
+    code: (outputFiles[0]?.text ?? "").replace(/__toESM\((require\("costc\/[^"]*"\))(, 1)?\)/g, "$1"),
+    requires: [...new Set(imports.filter((specifier) => specifier.startsWith("costc/std/")))],
+    sources: [...own.map((module) => module.path), ...externs.map((input) => resolve(outDir, input))].map(
+      (source) => [source, digestOf(source, own.find((module) => module.path === source)?.text)],
+    ),
+    warnings: diagnostics.length > 0 ? formatDiagnostics(diagnostics) : "",
+  };
+}
+
+function externError(failure: BuildFailure, folder: string): Error {
+  const [first] = failure.errors ?? [];
+  if (!first) return failure;
+  const { location, text } = first;
+  const place =
+    location && !location.file.startsWith("generated:")
+      ? {
+          file: displayPath(resolve(folder, location.file)),
+          line: location.line,
+          column: location.column + 1,
+        }
+      : undefined;
+  return new CostcError(`an extern file cannot be compiled: ${text}`, { place });
+}
