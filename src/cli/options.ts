@@ -35,3 +35,40 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
     throw new InvalidArgumentError(`It must be a whole number, ${range}.`);
   };
 }
+
+/** How queries are run. */
+export interface EngineOptions {
+  /** In milliseconds. */
+  readonly timeout?: number;
+  readonly inPlace?: boolean;
+  readonly runs?: number;
+}
+
+export const modelOption = (): Option =>
+  new Option("--model <variant>", "a model's name or .cost file, with :Weighting,param=value").default(
+    "hive",
+  );
+
+export const timeoutOption = (): Option =>
+  new Option("--timeout <time>", "the limit on each execution: 30s, 500ms, 5min (default: 60s)").argParser(
+    duration,
+  );
+
+export const runsOption = (byDefault: number): Option =>
+  new Option("--runs <n>", "timed runs of each plan, after a warm-up")
+    .argParser(wholeNumber(3, 1000))
+    .default(byDefault);
+
+export const inPlaceOption = (): Option =>
+  new Option("--in-place", "time queries on the files of --data, without loading them into memory");
+
+const MS_PER_UNIT: Readonly<Record<string, number>> = { ms: 1, s: 1e3, m: 6e4, min: 6e4, h: 3.6e6 };
+/** Timers overflow at 25 days. */
+const LONGEST_MS = 500 * 3.6e6;
+
+function duration(text: string): number {
+  const [, number, unit = "s"] = /^(\d*\.?\d+)\s*(ms|s|m|min|h)?$/.exec(text.trim().toLowerCase()) ?? [];
+  const ms = Math.ceil(Number(number) * (MS_PER_UNIT[unit] ?? NaN));
+  if (ms > 0 && ms <= LONGEST_MS) return ms;
+  throw new InvalidArgumentError("It must be a time such as 30s, 500ms or 5min, above 0 and up to 500h.");
+}

@@ -16,12 +16,14 @@ export function print(text: string): void {
 
 export function warn(text: string): void {
   clearProgress();
-  process.stderr.write(`${painter(process.stderr)("yellow", "warning:")} ${text}\n`);
+  // The compiler's warnings come with their place and their label.
+  const label = /^.*:\d+:\d+ warning: /.test(text) ? "" : `${painter(process.stderr)("yellow", "warning:")} `;
+  process.stderr.write(`${label}${text}\n`);
 }
 
 /** In a log, a line of progress this often shows life without flooding. */
 const LOG_EVERY_MS = 2000;
-let lastLogged = performance.now();
+let lastLogged: number | undefined;
 let showing = false;
 
 /** Says on stderr what is being done: on a terminal in one line that is overwritten, elsewhere now and then. */
@@ -29,7 +31,7 @@ export function progress(text: string): void {
   if (process.stderr.isTTY) {
     process.stderr.write(`\r\x1b[K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
     showing = true;
-  } else if (performance.now() - lastLogged >= LOG_EVERY_MS) {
+  } else if (performance.now() - (lastLogged ??= performance.now()) >= LOG_EVERY_MS) {
     process.stderr.write(`${text}\n`);
     lastLogged = performance.now();
   }

@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { CostcError } from "../../runtime/errors.js";
+import { UsageError } from "../errors.js";
+import { checkTables, feedback, loadWorkload, reportFailures, withEngine } from "../inputs.js";
+import {
+  choice,
+  inPlaceOption,
+  modelOption,
+  runsOption,
+  timeoutOption,
+  withTableOptions,
+  type EngineOptions,
+  type TableOptions,
+} from "../options.js";
+import { print, warn } from "../terminal.js";
+
+interface Options extends TableOptions, EngineOptions {
+  readonly model: string;
+  readonly out: string;
+  readonly format: "text" | "json";
+}
+
+const EXAMPLE = `
+Example:
+  costc calibrate queries/ --data data/ --model duckdb --out fitted.cost
+  costc ab duckdb ./fitted.cost:Calibrated other-queries/ --data data/ --run`;
+
+export function register(program: Command): void {
+  const command = program
+    .command("calibrate")
+    .description("Fit a model's linear params to measured operator times.")
+    .argument("<query...>", "a .sql file or a folder of them; a quarter are held out")
+    .addOption(modelOption())
+    .requiredOption("--out <file>", "the .cost file to write the weighting to");
+  withTableOptions(command)
+    .addOption(runsOption(3))
+    .addOption(timeoutOption())
+    .addOption(inPlaceOption())
+    .addOption(choice("--format <name>", "what to print", ["text", "json"]).default("text"))
+    .addHelpText("after", EXAMPLE)
+    .action(run);
+}
+
+async function run(paths: string[], options: Options): Promise<void> {
+  const { out, runs } = options;
+  checkTables(options, true);
+  if (!out.endsWith(".cost")) throw new UsageError(`--out must name a .cost file, not ${out}`);
+  const { checkOutput, writeOutput } = await import("../../lab/files.js");
+  const { WEIGHTING_MARK, weightingFile, weightingName } = await import("../../lab/calibrate/weighting.js");
+  const { calibrate, LEAST_QUERIES } = await import("../../lab/calibrate/index.js");
+  const { loadVariant } = await import("../../lab/variant.js");
+
+  const model = await loadVariant(options.model, feedback);
+  if (resolve(out) === resolve(model.model)) {
+    throw new CostcError(`${out} is the model, which the new file must import`, {
+      help: "choose another --out",
+    });
+  }
+  checkOutput(out, WEIGHTING_MARK);
+  const workload = await loadWorkload(paths, options);
+  const { calibration, failures, interrupted } = await withEngine(options, async (settings, signal) => ({
+    ...(await calibrate({ ...workload, model, signal, run: { ...settings, runs } })),
+    interrupted: signal.aborted,
+  }));
+  await reportFailures(failures);
+  if (!calibration)
+    throw new CostcError(`calibration needs ${LEAST_QUERIES} queries that run, so as to hold one out`);
+
+  const { calibrationJson, printJson } = await import("../json.js");
+  const { calibrationText } = await import("../text/calibrate.js");
+  if (options.format === "json") printJson(calibrationJson(calibration));
+  else print(calibrationText(calibration));
+
+  if (interrupted) throw new CostcError(`the run was interrupted, so ${out} is not written`);
+  if (!calibration.params.some((param) => "after" in param)) {
+    throw new CostcError(`no param could be fitted, so ${out} is not written`, {
+      help: "add queries, or data",
+    });
+  }
+  await writeOutput(out, WEIGHTING_MARK, weightingFile(calibration, out));
+  const { before, after } = calibration.error;
+  if (after.median > before.median)
+    warn("the fit does worse on the held-out queries than the model did before");
+  if (options.format === "text") print(`\nWrote the variant ${out}:${weightingName(calibration)}`);
+}

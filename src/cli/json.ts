@@ -1,0 +1,116 @@
+import type { AbReport } from "../lab/ab/report.js";
+import type { Measurement } from "../lab/ab/measure.js";
+import type { Calibration } from "../lab/calibrate/index.js";
+import type { PlannedQuery } from "../lab/plan.js";
+import type { SweepReport } from "../lab/sweep/index.js";
+import { errorBegins, errorOf, planTree, type TreeNode } from "../lab/view/tree.js";
+import { failed, type FailedQuery } from "../lab/workload.js";
+import { print } from "./terminal.js";
+
+// The shapes of `--format json`. An undefined field is left out, and an infinite number becomes null.
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, undefined, 2));
+}
+
+export function failureJson({ query, error }: FailedQuery): object {
+  const { place, message } = error;
+  return { query, error: place ? `${place.file}:${place.line}:${place.column}: ${message}` : message };
+}
+
+export function planJson({ query, planningMs, plan, sql, run }: PlannedQuery, trace: boolean): object {
+  return {
+    query,
+    planningMs,
+    exact: plan.exact,
+    cutShortBy: plan.exact ? undefined : plan.cutShortBy,
+    heuristic: plan.heuristic,
+    cost: plan.cost,
+    sql: sql(),
+    plan: nodeJson(planTree(plan.root, run?.actualRows)),
+    run: run && { ms: run.ms ?? null, departures: run.departures },
+    trace: trace ? plan.trace : undefined,
+  };
+}
+
+function nodeJson(node: TreeNode): object {
+  const { physical, actualRows } = node;
+  return {
+    operator: node.operator,
+    logical: physical?.logical,
+    detail: node.detail,
+    relations: node.relations,
+    build: node.build || undefined,
+    rows: node.rows,
+    bytes: physical?.bytes,
+    cost: physical?.cost,
+    terms: physical?.terms.length
+      ? Object.fromEntries(physical.terms.map((t) => [t.name, t.value]))
+      : undefined,
+    ...(actualRows !== undefined && { actualRows, qError: errorOf(node), errorBegins: errorBegins(node) }),
+    why: physical?.why,
+    inputs: node.inputs.map(nodeJson),
+  };
+}
+
+export function abJson({ a, b, params, queries, summary }: AbReport): object {
+  return {
+    a: a.label,
+    b: b.label,
+    params,
+    queries: queries.map((entry) => {
+      if (failed(entry)) return failureJson(entry);
+      const { query, changed, regret, run } = entry;
+      const plans = [entry.a, entry.b].filter((plan) => plan !== undefined);
+      return {
+        query,
+        changed,
+        exact: plans.every((plan) => plan.exact),
+        regret: { underA: ratioOrNull(regret.underA), underB: ratioOrNull(regret.underB) },
+        run: run && runJson(run),
+      };
+    }),
+    summary,
+  };
+}
+
+const ratioOrNull = (regret: number | string): number | null => (typeof regret === "number" ? regret : null);
+
+function runJson({ a, b, sameRows, difference, sameSql }: Measurement): object {
+  return {
+    sameRows: sameRows ?? null,
+    difference,
+    indistinguishable: sameSql,
+    aMs: a.ms ?? null,
+    bMs: b.ms ?? null,
+    aJoinRows: a.joinRows ?? null,
+    bJoinRows: b.joinRows ?? null,
+    aError: a.error?.message,
+    bError: b.error?.message,
+    aDepartures: a.departures.length > 0 ? a.departures : undefined,
+    bDepartures: b.departures.length > 0 ? b.departures : undefined,
+  };
+}
+
+export function sweepJson({ model, axes, queries }: SweepReport): object {
+  return {
+    model: model.label,
+    axes: axes.map(({ param, scale, values, rest }) => ({ param: param.name, scale, values, rest })),
+    queries: queries.map((entry) => {
+      if (failed(entry)) return failureJson(entry);
+      const { query, lines, grid, plans } = entry;
+      const crossovers = lines.flatMap((line, i) =>
+        line.crossovers.map((flip) => ({ param: axes[i]?.param.name, ...flip })),
+      );
+      return { query, crossovers, grid, plans: plans.map((plan) => nodeJson(planTree(plan.root))) };
+    }),
+  };
+}
+
+export function calibrationJson({ model, params, ...rest }: Calibration): object {
+  return {
+    model: model.label,
+    params: params.map(({ param, ...fit }) => ({ name: param.name, ...fit })),
+    ...rest,
+  };
+}

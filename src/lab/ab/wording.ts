@@ -1,0 +1,164 @@
+import { caveats } from "../view/caveats.js";
+import { count, milliseconds, plural, times } from "../view/quantity.js";
+import { planTree, profileTree, type TreeNode } from "../view/tree.js";
+import { succeeded } from "../workload.js";
+import type { SideRun } from "./measure.js";
+import type { ParamChange, Regret } from "./regret.js";
+import { SIDES, type AbReport, type ComparedQuery, type Side } from "./report.js";
+import { regressions, timeRatio } from "./summary.js";
+
+// What the terminal and the HTML report both say.
+
+export const nameOf = (side: Side): string => side.toUpperCase();
+
+export const REGRET_LEGEND =
+  "Regret under A is what B's plan costs over A's own, by A's objective; under B, the reverse.";
+
+export function headline({ summary, a, b }: AbReport): string {
+  const { verdict, changed, queries, timed = 0, differentRows } = summary;
+  if (verdict === undefined) return `${changed} of ${plural(queries, "plan")} changed`;
+  if (differentRows)
+    return `No winner: the sides return different rows for ${plural(differentRows, "query", "queries")}`;
+  if (verdict !== "none") return `${nameOf(verdict)} wins: ${(verdict === "a" ? a : b).label} is faster`;
+  if (timed === 0) return "No winner: no query was timed on both sides";
+  if (summary.indistinguishable === timed) return "No winner: the plans are indistinguishable on this engine";
+  const [low = 1, high = 1] = summary.interval ?? [];
+  if (low <= 1 && high >= 1) return "No winner: the interval includes 1";
+  return `No winner: ${high < 1 ? "B" : "A"} is faster where it ran, but it fails where the other does not`;
+}
+
+/** The sentences under the headline. */
+export function findings(report: AbReport): string[] {
+  const { summary: s, method } = report;
+  const queries = (n: number): string => plural(n, "query", "queries");
+  const alone = SIDES.flatMap((side) =>
+    s.failedOnlyOn?.[side] ? [`${s.failedOnlyOn[side]} on ${nameOf(side)} alone`] : [],
+  );
+  const worst = method ? regressions(report, 1.05).slice(0, 5) : [];
+  const left = succeeded(report.queries).filter(
+    ({ run }) => run?.a.departures.length || run?.b.departures.length,
+  );
+  const sentences = [
+    s.timeRatio &&
+      s.interval &&
+      `B takes ${times(s.timeRatio)} A's time (geometric mean of ${queries(s.timed ?? 0)}; 95% interval ${times(s.interval[0])} to ${times(s.interval[1])}).`,
+    s.totalTimeRatio &&
+      `In total, B takes ${times(s.totalTimeRatio)} A's time: ${milliseconds(s.bTotalMs ?? 0)} against ${milliseconds(s.aTotalMs ?? 0)}.`,
+    s.joinRowsRatio && `B's joins put out ${times(s.joinRowsRatio)} the rows of A's.`,
+    worst.length > 0 &&
+      `Worst regressions: ${worst.map(({ query, ratio }) => `${query} ${times(ratio)}`).join(", ")}.`,
+    method && report.a.planner && report.b.planner && `${s.changed} of ${plural(s.queries, "plan")} changed.`,
+    s.indistinguishable &&
+      `Indistinguishable on this engine, being the same SQL on both sides: ${queries(s.indistinguishable)}.`,
+    left.length > 0 && `The engine left the plan in ${queries(left.length)}.`,
+    s.failed > 0 &&
+      `${queries(s.failed)} failed or timed out${alone.length > 0 ? `: ${alone.join(", ")}` : ""}.`,
+    s.stopped !== undefined && `The run ended early, and this is what was measured: ${s.stopped}.`,
+  ];
+  return sentences.filter((sentence) => typeof sentence === "string");
+}
+
+export function paramEffect({ readBy }: ParamChange): string {
+  if (readBy.length === 0) return "is read by no formula, so it changes nothing";
+  const reached = [readBy.includes("estimate") && "estimates", readBy.includes("rule") && "rules"].filter(
+    Boolean,
+  );
+  if (reached.length === 0) return "";
+  return `reaches ${reached.join(" and ")}, so the sides may differ in ${readBy.includes("estimate") ? "row counts" : "which plans they allow"}`;
+}
+
+export function paramLine(change: ParamChange): string {
+  const effect = paramEffect(change);
+  return `${change.name}: ${change.a} → ${change.b}${effect && `; it ${effect}`}`;
+}
+
+export function methodOf({ method }: AbReport): string | undefined {
+  return method && `${method.engine}; medians of ${method.runs} interleaved runs after a warm-up.`;
+}
+
+/** A cell of the table of queries. `value` sorts it. */
+export interface Figure {
+  readonly text: string;
+  readonly value?: number | undefined;
+}
+
+export interface FigureColumn {
+  readonly title: string;
+  of(entry: ComparedQuery): Figure;
+}
+
+export function figureColumns(report: AbReport): FigureColumn[] {
+  const regret = (value: Regret): Figure =>
+    typeof value === "number"
+      ? { text: value !== 1 && Math.abs(value - 1) < 0.005 ? `${value.toFixed(4)}×` : times(value), value }
+      : value === "unknown"
+        ? { text: "" }
+        : { text: value, value: Number.MAX_VALUE };
+  const time = (run: SideRun | undefined): Figure =>
+    run?.ms === undefined
+      ? { text: run?.error?.failure === "timeout" ? "timed out" : "failed", value: Number.MAX_VALUE }
+      : { text: milliseconds(run.ms), value: run.ms };
+  const rows = (value: number | undefined): Figure => ({
+    text: value === undefined ? "" : count(value),
+    value,
+  });
+  const ratio = (entry: ComparedQuery): Figure => {
+    const value = timeRatio(entry, report);
+    if (value === undefined) return { text: "" };
+    const bound = entry.run?.b.error ? "> " : entry.run?.a.error ? "< " : "";
+    return { text: entry.run?.sameSql ? "same SQL" : bound + times(value), value };
+  };
+  const estimated: FigureColumn[] = [
+    { title: "regret under A", of: (entry) => regret(entry.regret.underA) },
+    { title: "under B", of: (entry) => regret(entry.regret.underB) },
+  ];
+  const measured: FigureColumn[] = [
+    { title: "A time", of: ({ run }) => time(run?.a) },
+    { title: "B time", of: ({ run }) => time(run?.b) },
+    { title: "B / A", of: ratio },
+    { title: "A join rows", of: ({ run }) => rows(run?.a.joinRows) },
+    { title: "B join rows", of: ({ run }) => rows(run?.b.joinRows) },
+  ];
+  return [...(report.method ? measured : []), ...(report.a.planner && report.b.planner ? estimated : [])];
+}
+
+/** What went wrong with a query, or qualifies its figures: a word for the table, and a sentence. */
+export function remarks(
+  entry: ComparedQuery,
+): { readonly tag: string; readonly text: string; readonly fails: boolean }[] {
+  const { run } = entry;
+  const ofSide = (side: Side): ReturnType<typeof remarks> => {
+    const [name, plan, error] = [nameOf(side), entry[side], run?.[side].error];
+    const outcome = error?.failure === "timeout" ? "timed out" : "failed";
+    return [
+      ...(error
+        ? [{ tag: `${name} ${outcome}`, text: `${name} ${outcome}: ${error.message}`, fails: true }]
+        : []),
+      ...(plan ? caveats(plan) : []).map((text) => ({
+        tag: `${name} ${text.slice(0, text.indexOf(":"))}`,
+        text: `${name} is ${text}`,
+        fails: false,
+      })),
+      ...(run?.[side].departures ?? []).map((text) => ({
+        tag: `${name} not followed`,
+        text: `the engine left ${name}'s plan: ${text}`,
+        fails: false,
+      })),
+    ];
+  };
+  const different = run?.difference && {
+    tag: "different rows",
+    text: `different rows: ${run.difference}`,
+    fails: true,
+  };
+  return [...(different ? [different] : []), ...SIDES.flatMap(ofSide)];
+}
+
+export const tagsOf = (entry: ComparedQuery): string =>
+  [...new Set(remarks(entry).map(({ tag }) => tag))].join(", ");
+
+/** A side's plan, or the engine's own. */
+export function treeOf(entry: ComparedQuery, side: Side): TreeNode | undefined {
+  const [plan, run] = [entry[side], entry.run?.[side]];
+  return plan ? planTree(plan.root, run?.actualRows) : run?.profile && profileTree(run.profile);
+}

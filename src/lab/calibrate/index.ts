@@ -1,0 +1,198 @@
+import { median, quantile, shuffle, sum } from "simple-statistics";
+import { CostcError } from "../../runtime/errors.js";
+import type { Query } from "../../runtime/plan/operators.js";
+import type { Plan } from "../../runtime/plan/physical.js";
+import type { ParamInfo } from "../../runtime/planner.js";
+import { RowCounter, type ActualRows } from "../actual-rows.js";
+import { preorder } from "../nodes.js";
+import { seeded } from "../random.js";
+import { Session, type RunSettings } from "../session.js";
+import { DEFAULT_MODEL, loadVariant, withSettings, type LoadedVariant } from "../variant.js";
+import { eachQuery, failed, succeeded, type FailedQuery, type Workload } from "../workload.js";
+import { fit, type Finding } from "./fit.js";
+import { observe, type Observation } from "./observe.js";
+import { findLinear, type Settings } from "./probe.js";
+
+export interface CalibrateRequest extends Workload {
+  /** A variant, as on the command line. `hive` by default. */
+  readonly model?: string | LoadedVariant | undefined;
+  /** `runs` are timed after a warm-up; 3 by default. */
+  readonly run: RunSettings & { readonly runs?: number | undefined };
+}
+
+export type CalibratedParam = { readonly param: ParamInfo; readonly before: number } & (
+  | { readonly after: number; readonly standardError: number }
+  /** Why it is left alone. */
+  | { readonly reason: string }
+);
+
+/** By what factor predicted and measured times of whole queries differ, either way. */
+export interface TimeError {
+  readonly median: number;
+  readonly p90: number;
+}
+
+export interface Calibration {
+  readonly model: LoadedVariant;
+  readonly engine: string;
+  /** Every numeric param that a cost formula reads. */
+  readonly params: readonly CalibratedParam[];
+  readonly trainedOn: readonly string[];
+  readonly heldOut: readonly string[];
+  readonly observations: number;
+  /** On the held-out queries. */
+  readonly error: { readonly before: TimeError; readonly after: TimeError };
+  /** What every query takes beside its operators, where the engine times only whole queries. */
+  readonly overheadNs: number | undefined;
+}
+
+export interface CalibrateReport {
+  /** Missing if too few queries ran. */
+  readonly calibration: Calibration | undefined;
+  readonly failures: readonly FailedQuery[];
+}
+
+interface Sample {
+  readonly query: string;
+  readonly bound: Query;
+  readonly plan: Plan;
+  readonly actualRows: ActualRows;
+  readonly observations: readonly Observation[];
+}
+
+export const LEAST_QUERIES = 3;
+
+/** Runs each query's plan, and fits the model's linear params to the times of its operators. */
+export async function calibrate(request: CalibrateRequest): Promise<CalibrateReport> {
+  const model = await loadVariant(request.model ?? DEFAULT_MODEL, request);
+  const { planner, variant } = model;
+  if (timeComponents(model).length === 0) {
+    const help = "calibration needs a component such as `component cpu: Time`";
+    throw new CostcError(`${model.model} has no cost that is a time, so there is nothing to fit`, { help });
+  }
+  const session = new Session(request.run, request.signal);
+  const counter = new RowCounter(session.engine, session.limits);
+
+  const entries = await eachQuery(request, "timing", async ({ name, bound }): Promise<Sample> => {
+    const plan = planner.plan(bound, variant);
+    const observations = await observe(session, plan, request.run.runs ?? 3);
+    const actualRows = await session.use(() => counter.count(planner, plan.root));
+    const sample = { query: name, bound, plan, actualRows, observations };
+    predict(model, sample, {});
+    return sample;
+  });
+  const samples = succeeded(entries);
+  request.onProgress?.("fitting");
+  return {
+    calibration: samples.length < LEAST_QUERIES ? undefined : fitSamples(model, samples, session),
+    failures: entries.filter(failed),
+  };
+}
+
+function timeComponents({ planner }: LoadedVariant): string[] {
+  return planner.model.components
+    .filter(({ dimension: d }) => d.time === 1 && d.bytes === 0)
+    .map(({ name }) => name);
+}
+
+/** The model's time for each observation, on the actual row counts. */
+function predict(
+  model: LoadedVariant,
+  { bound, plan, actualRows, observations }: Sample,
+  settings: Settings,
+): number[] {
+  const priced = model.planner.price(bound, plan, "operators", {
+    ...withSettings(model.variant, settings),
+    actualRows,
+  });
+  if (!priced) throw new CostcError("the model cannot price its own plan on the actual row counts");
+  const components = timeComponents(model);
+  const times = preorder(priced.root).map(({ cost }) => sum(components.map((name) => cost[name] ?? 0)));
+  return observations.map(({ nodes }) => sum(nodes.map((index) => times[index] ?? 0)));
+}
+
+function fitSamples(model: LoadedVariant, samples: readonly Sample[], { engine }: Session): Calibration {
+  const held = new Set(
+    shuffle([...samples], seeded(1)).slice(0, Math.max(1, Math.round(samples.length / 4))),
+  );
+  const training = samples.filter((sample) => !held.has(sample));
+  const heldOut = samples.filter((sample) => held.has(sample));
+
+  const values = model.planner.params(model.variant);
+  const valueOf = ({ name }: ParamInfo): number => Number(values[name]);
+  const costed = model.planner.model.params.filter(
+    ({ type, readBy }) => type.kind === "number" && readBy.includes("cost"),
+  );
+  const candidates = costed.filter(({ readBy }) => !readBy.includes("estimate") && !readBy.includes("rule"));
+  const current = Object.fromEntries(candidates.map((param) => [param.name, valueOf(param)]));
+  const predictAll = (settings: Settings): number[] =>
+    training.flatMap((sample) => predict(model, sample, settings));
+  const linear = findLinear(candidates, current, predictAll);
+
+  // A last unknown takes up what a whole query costs beside its operators.
+  const overhead = engine.profile ? [] : [1];
+  const predicted = predictAll(current);
+  const equations = training
+    .flatMap((sample) => sample.observations)
+    .map(({ ns }, i) => ({
+      slopes: [...linear.map(({ slopes }) => slopes[i] ?? 0), ...overhead],
+      constant:
+        (predicted[i] ?? 0) - sum(linear.map(({ param, slopes }) => (slopes[i] ?? 0) * valueOf(param))),
+      measured: ns,
+    }));
+  const findings = fit(equations, [...linear.map(({ param }) => valueOf(param)), ...overhead.map(() => 0)]);
+  const names = [...linear.map(({ param }) => param.name), "the fixed cost of a query"];
+
+  const params = costed.map((param): CalibratedParam => {
+    const finding = findings[names.indexOf(param.name)];
+    const entry = { param, before: valueOf(param) };
+    if (!candidates.includes(param)) return { ...entry, reason: "estimates or rules read it too" };
+    if (finding?.kind !== "fitted") return { ...entry, reason: reasonOf(finding, names) };
+    const after = Number(finding.value.toPrecision(4));
+    if (allows(model, { ...current, [param.name]: after }))
+      return { ...entry, after, standardError: finding.standardError };
+    return { ...entry, reason: "the best fit is outside its range" };
+  });
+  const fitted = {
+    ...current,
+    ...Object.fromEntries(params.flatMap((p) => ("after" in p ? [[p.param.name, p.after]] : []))),
+  };
+  const fixed = findings[linear.length];
+  const overheadNs = fixed && (fixed.kind === "fitted" ? fixed.value : 0);
+
+  const errorUnder = (settings: Settings): TimeError => {
+    const factors = heldOut.map((sample) => {
+      const measured = sum(sample.observations.map(({ ns }) => ns));
+      const ratio = (sum(predict(model, sample, settings)) + (overheadNs ?? 0) + 1) / (measured + 1);
+      return Math.max(ratio, 1 / ratio);
+    });
+    return { median: median(factors), p90: quantile(factors, 0.9) };
+  };
+  return {
+    model,
+    engine: engine.description,
+    params,
+    trainedOn: training.map((sample) => sample.query),
+    heldOut: heldOut.map((sample) => sample.query),
+    observations: equations.length,
+    error: { before: errorUnder(current), after: errorUnder(fitted) },
+    overheadNs,
+  };
+}
+
+function reasonOf(finding: Finding | undefined, names: readonly string[]): string {
+  if (!finding) return "costs are not linear in it";
+  if (finding.kind === "unused") return "no measured operator depends on it";
+  if (finding.kind !== "confounded") return "the timings are too noisy to fix it";
+  return `the data cannot tell it from ${finding.others.map((i) => names[i]).join(" and ")}`;
+}
+
+function allows({ planner, variant }: LoadedVariant, settings: Settings): boolean {
+  try {
+    planner.params(withSettings(variant, settings));
+    return true;
+  } catch (error) {
+    if (error instanceof CostcError) return false;
+    throw error;
+  }
+}

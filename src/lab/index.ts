@@ -1,0 +1,8 @@
+// What the commands do, as functions that return data and print nothing.
+
+export { ab, type AbRequest } from "./ab/index.js";
+export type { AbReport, ComparedQuery } from "./ab/report.js";
+export { calibrate, type CalibrateReport, type CalibrateRequest } from "./calibrate/index.js";
+export { plan, type PlannedQuery, type PlanRequest } from "./plan.js";
+export { sweep, type SweepReport, type SweepRequest } from "./sweep/index.js";
+export type { FailedQuery, QueryText } from "./workload.js";

@@ -1,0 +1,76 @@
+import { EngineError, type Engine } from "../engines/engine.js";
+import type { Plan } from "../runtime/plan/physical.js";
+import { writeSql } from "../sql/index.js";
+import { RowCounter, type ActualRows } from "./actual-rows.js";
+import { readCardinalities } from "./cardinalities.js";
+import { Session, type RunSettings } from "./session.js";
+import { DEFAULT_MODEL, loadVariant, type LoadedVariant } from "./variant.js";
+import { eachQuery, type FailedQuery, type Workload } from "./workload.js";
+
+export interface PlanRequest extends Workload {
+  /** A variant, as on the command line. `hive` by default. */
+  readonly model?: string | LoadedVariant | undefined;
+  readonly why?: boolean | undefined;
+  readonly trace?: boolean | undefined;
+  /** The path of a file of true row counts, or of a folder of `<query>.json`. */
+  readonly cardinalities?: string | undefined;
+  /** The SQL to write: by default the engine's, or DuckDB's. */
+  readonly target?: Engine["target"] | undefined;
+  /** Runs each plan, and counts the rows of each operator. */
+  readonly run?: RunSettings | undefined;
+}
+
+export interface PlannedQuery {
+  readonly query: string;
+  /** Rewriting and search, without parsing. */
+  readonly planningMs: number;
+  readonly plan: Plan;
+  /** One statement that keeps the plan's join tree. */
+  sql(): string;
+  readonly run?: PlanRun;
+}
+
+export interface PlanRun {
+  /** Missing if the plan ran out of time; `actualRows` then has the operators that did not. */
+  readonly ms: number | undefined;
+  readonly actualRows: ActualRows;
+  /** Where the engine did not follow the plan. */
+  readonly departures: readonly string[];
+}
+
+/** Plans each query. */
+export async function plan(request: PlanRequest): Promise<(PlannedQuery | FailedQuery)[]> {
+  const { planner, variant } = await loadVariant(request.model ?? DEFAULT_MODEL, request);
+  const session = request.run && new Session(request.run, request.signal);
+  const counter = session && new RowCounter(session.engine, session.limits);
+  const target = request.target ?? session?.engine.target ?? "duckdb";
+  const { why, trace } = request;
+
+  return eachQuery(request, session ? "running" : "planning", async (query): Promise<PlannedQuery> => {
+    const cardinalities =
+      request.cardinalities === undefined
+        ? undefined
+        : readCardinalities(request.cardinalities, query, request);
+    const start = performance.now();
+    const best = planner.plan(query.bound, { ...variant, why, trace, cardinalities });
+    const planningMs = performance.now() - start;
+    const planned = {
+      query: query.name,
+      planningMs,
+      plan: best,
+      sql: () => writeSql(best.query, { target }),
+    };
+    if (!session || !counter) return planned;
+
+    const run = await session.use(async (engine): Promise<PlanRun> => {
+      const sql = writeSql(best.query, { target: engine.target });
+      const ms = await engine.time(sql, session.pinned).catch((error: unknown) => {
+        if (error instanceof EngineError && error.failure === "timeout") return undefined;
+        throw error;
+      });
+      const departures = await session.departures(sql, best);
+      return { ms, departures, actualRows: await counter.count(planner, best.root) };
+    });
+    return { ...planned, run };
+  });
+}

@@ -1,0 +1,116 @@
+import { resolve } from "node:path";
+import { loadModel } from "../compiler/load/index.js";
+import { CostcError } from "../runtime/errors.js";
+import type { Planner, Variant } from "../runtime/planner.js";
+
+/** A model with its weightings and settings, checked. */
+export interface LoadedVariant {
+  /** As it was written: `hive:SlowNetwork,NEt=1500ns/B`. */
+  readonly label: string;
+  /** A shipped model's name, or a `.cost` path. */
+  readonly model: string;
+  readonly planner: Planner;
+  readonly variant: Variant;
+}
+
+export interface Feedback {
+  readonly onWarning?: ((text: string) => void) | undefined;
+  readonly onProgress?: ((text: string) => void) | undefined;
+}
+
+/** A weighting, or a setting if it has a value. */
+interface Item {
+  readonly name: string;
+  readonly value: string | undefined;
+  readonly start: number;
+  readonly length: number;
+}
+
+export const DEFAULT_MODEL = "hive";
+
+export const isPath = (model: string): boolean =>
+  /\.cost$|[\\/]/i.test(model) && !/^std\/models\/\w+$/.test(model);
+
+/** Loads `MODEL[:Weighting,param=value,...]`. It shares the planner of `sibling` if they name one model. */
+export async function loadVariant(
+  text: string | LoadedVariant,
+  feedback: Feedback = {},
+  sibling?: LoadedVariant,
+): Promise<LoadedVariant> {
+  if (typeof text !== "string") return text;
+  // A path may hold colons of its own.
+  const model = (/^.*?\.cost(?=:|$)/is.exec(text) ?? /^[^:]*/.exec(text))?.[0] ?? "";
+  if (model.trim() === "") {
+    throw errorAt(
+      text,
+      { start: 0, length: 1 },
+      "a variant begins with a model",
+      `write \`${DEFAULT_MODEL}${text}\``,
+    );
+  }
+  const items = parseItems(text, model.length + 1);
+  const planner =
+    sibling && resolve(sibling.model) === resolve(model)
+      ? sibling.planner
+      : await loadModel(model, { onWarning: (warning) => feedback.onWarning?.(warning) });
+
+  const error = refusal(planner, items);
+  if (error) {
+    const culprit = items.find((_, i) => refusal(planner, items.slice(0, i + 1))?.message === error.message);
+    throw culprit ? errorAt(text, culprit, error.message, error.help) : error;
+  }
+  return { label: text, model, planner, variant: toVariant(items) };
+}
+
+/** The variant with further settings, which win over its own. */
+export function withSettings(variant: Variant, settings: Variant["settings"]): Variant {
+  return { ...variant, settings: { ...variant.settings, ...settings } };
+}
+
+function parseItems(text: string, from: number): Item[] {
+  const items: Item[] = [];
+  for (const match of text.slice(from).matchAll(/[^,\s](?:[^,]*[^,\s])?/g)) {
+    const [name = "", value] = match[0].split(/\s*=\s*(.*)/s);
+    const item = { name, value, start: from + match.index, length: match[0].length };
+    if (name === "" || value === "") throw errorAt(text, item, "a setting is written `param=value`");
+    const previous = items.at(-1);
+    if (/^\d/.test(name) && previous?.value !== undefined) {
+      const help = "write the number with no thousands separator, and with a decimal point";
+      throw errorAt(text, item, `a comma ends the value of \`${previous.name}\``, help);
+    }
+    if (value !== undefined && items.some((other) => other.name === name && other.value !== undefined)) {
+      throw errorAt(text, item, `\`${name}\` is set twice`);
+    }
+    items.push(item);
+  }
+  return items;
+}
+
+function toVariant(items: readonly Item[]): Variant {
+  return {
+    weightings: items.filter((item) => item.value === undefined).map((item) => item.name),
+    settings: Object.fromEntries(
+      items.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]])),
+    ),
+  };
+}
+
+function refusal(planner: Planner, items: readonly Item[]): CostcError | undefined {
+  try {
+    planner.params(toVariant(items));
+    return undefined;
+  } catch (error) {
+    if (error instanceof CostcError) return error;
+    throw error;
+  }
+}
+
+function errorAt(
+  text: string,
+  at: Pick<Item, "start" | "length">,
+  message: string,
+  help?: string,
+): CostcError {
+  const place = { file: "<variant>", line: 1, column: at.start + 1, length: at.length };
+  return new CostcError(message, { place, source: text, help });
+}
