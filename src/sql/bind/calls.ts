@@ -42,7 +42,7 @@ export function aggregatesHere(scope: Pick<Scope, "outer" | "from" | "aliases">,
   const names = scope.outer ? namesIn(call) : [];
   const isLocal = ({ parts }: Of<"name">): boolean =>
     fieldsNamed(scope, parts).length > 0 ||
-    (parts.length === 1 && !!scope.aliases?.some(({ alias }) => alias?.key === parts[0]?.key));
+    (parts.length === 1 && scope.aliases.some(({ alias }) => alias?.key === parts[0]?.key));
   return names.length === 0 || names.some(isLocal);
 }
 
@@ -91,7 +91,7 @@ function bindAggregate(scope: Scope, call: Call, name: string): Scalar {
     const help = scope.clause === "WHERE" ? "filter on an aggregate with HAVING" : undefined;
     throw binder.source.error(call.at, `an aggregate cannot stand in ${scope.clause}`, help);
   }
-  const rows = { ...groups.rows, aliases: scope.aliases ?? [] };
+  const rows = { ...groups.rows, aliases: scope.aliases };
   if (GROUPING.test(name))
     return groups.mask(
       call.arguments.map((argument) => ({ scalar: binder.expression(rows, argument), at: argument.at })),

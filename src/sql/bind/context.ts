@@ -88,7 +88,7 @@ export interface Scope {
   /** The columns of enclosing queries that this SELECT has mentioned. */
   readonly foreign: Set<Column>;
   /** The select items whose aliases a name may mean. */
-  readonly aliases?: readonly Item[];
+  readonly aliases: readonly Item[];
   /** When an alias hides a column of its name. Otherwise the column wins. */
   readonly aliasHides?: "always" | "ungrouped" | undefined;
   /** Set where aggregates may stand. */

@@ -37,7 +37,7 @@ export function bindGroupBy(
     if ("field" in output) return { scalar: ref(output.field.column()), name: output.name };
     const { expression, before, name } = output;
     return {
-      scalar: binder.expression({ ...scope, aliases: before }, expression),
+      scalar: binder.expression({ ...scope, aliases: scope.aliases.slice(0, before) }, expression),
       name,
       written: expression,
     };

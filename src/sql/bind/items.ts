@@ -3,14 +3,14 @@ import type { Expression, Item, Name, Star } from "../parse/syntax.js";
 import type { Span } from "../source.js";
 import type { Field, Scope } from "./context.js";
 
-/** One column of a select list: a field that `*` stands for, or an item with the items before it. */
+/** One column of a select list: a field that `*` stands for, or an item, which sees the `before` first aliases. */
 export type Output = { readonly name: string; readonly at: Span } & (
   | { readonly field: Field }
-  | { readonly expression: Expression; readonly before: readonly Item[]; readonly aliased: boolean }
+  | { readonly expression: Expression; readonly before: number; readonly aliased: boolean }
 );
 
 export function listOutputs(scope: Scope, list: readonly (Item | Star)[]): Output[] {
-  let before: readonly Item[] = [];
+  let aliases = 0;
   return list.flatMap((item): Output[] => {
     if (item.kind === "star") return expandStar(scope, item);
     const { expression, alias } = item;
@@ -18,10 +18,10 @@ export function listOutputs(scope: Scope, list: readonly (Item | Star)[]): Outpu
       name: alias?.text ?? defaultName(scope, expression),
       at: expression.at,
       expression,
-      before,
+      before: aliases,
       aliased: !!alias,
     };
-    if (alias) before = [...before, item];
+    if (alias) aliases++;
     return [output];
   });
 }
@@ -55,7 +55,7 @@ function expandStar(scope: Scope, { table, exclude, replace, at }: Star): Output
     .map((field): Output => {
       const expression = replaced.get(field);
       return expression
-        ? { name: field.name, at, expression, before: [], aliased: true }
+        ? { name: field.name, at, expression, before: 0, aliased: true }
         : { name: field.name, at, field };
     });
   if (outputs.length === 0)

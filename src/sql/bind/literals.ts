@@ -1,4 +1,4 @@
-import { canonicalType, isTypeName } from "../../catalog/types.js";
+import { canonicalType, typeMeant } from "../../catalog/types.js";
 import type { Scalar } from "../../runtime/plan/scalar.js";
 import { kindOfType, type SqlType, type Value } from "../../runtime/plan/value.js";
 import { convert } from "../../runtime/scalars/arithmetic.js";
@@ -59,8 +59,8 @@ function typeNamed(binder: Binder, { type, at }: Of<"cast">): SqlType {
   const { dialect, source } = binder;
   const [, element = type, brackets = ""] = /^(.*?)((?:\[\])*)$/.exec(type) ?? [];
   const name = dialect === "postgres" && element === "float" ? "double" : canonicalType(element);
-  if (!isTypeName(name.replace(/\(.*\)/, "")) || name === "unknown")
-    throw source.error(at, `unknown type \`${element}\``);
+  const meant = typeMeant(name);
+  if (meant) throw source.error(at, `unknown type \`${element}\``, `did you mean \`${meant}\`?`);
   if (name !== "decimal") return name + brackets;
   return (
     (dialect === "duckdb" ? "decimal(18,3)" : dialect === "postgres" ? "decimal(38,10)" : "decimal(10,0)") +

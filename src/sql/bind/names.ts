@@ -38,7 +38,7 @@ export function mention(scope: Scope, field: Field, at: Span): Scalar {
 
 /** An alias stands for its expression, which sees only the aliases before it. */
 function expandAlias(scope: Scope, parts: readonly Name[], at: Span): Scalar | undefined {
-  const { aliases = [], binder } = scope;
+  const { aliases, binder } = scope;
   const index = parts.length === 1 ? aliases.findLastIndex(({ alias }) => alias?.key === parts[0]?.key) : -1;
   const item = aliases[index];
   if (!item) return undefined;

@@ -69,7 +69,7 @@ function bindOutput(top: Scope, groups: Aggregation | undefined, output: Output)
       ? stage.column(mention(top, output.field, output.at), output.name)
       : (groups?.keyWritten(output.expression) ??
         stage.column(
-          binder.expression({ ...top, aliases: output.before }, output.expression),
+          binder.expression({ ...top, aliases: top.aliases.slice(0, output.before) }, output.expression),
           output.aliased ? output.name : "value",
         ));
   return field(output.name, () => column);

@@ -52,7 +52,7 @@ export function newScope(
   clause: string,
 ): Scope & { stage: Steps } {
   const foreign = new Set<Column>();
-  return { binder, outer, from, clause, foreign, stage: new Steps(binder, foreign) };
+  return { binder, outer, from, clause, foreign, aliases: [], stage: new Steps(binder, foreign) };
 }
 
 export const NOTHING: Pick<From, "tables" | "fields"> = { tables: [], fields: [] };

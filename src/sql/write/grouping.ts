@@ -25,7 +25,7 @@ function localized(
   input: LogicalPlan,
   calls: readonly Call[],
 ): [LogicalPlan, readonly Call[]] {
-  if (out.mayHoist) return [input, calls];
+  if (!out.correlated) return [input, calls];
   const local = producedBy(input);
   const define: Definition[] = [];
   const localize = (value: Scalar): Scalar => {
@@ -74,8 +74,12 @@ export function writeGroupingSets(out: Statement, node: GroupingSets, needed: Ne
   const [input, calls] = localized(out, node.input, wanted);
   const keys = node.keys.map((key) => key.column).filter((key) => node.sets.some((set) => set.includes(key)));
   const reads = including(argumentsOf(calls), keys);
-  // Each key is a column of its own, even where two have one value.
-  const select = out.nest(out.write(project(input, node.keys), reads));
+  const below = out.open(out.write(project(input, node.keys), reads), reads, "from");
+  // Each key must be a column of its own, even where two have one value.
+  const stored = new Set(
+    keys.map((key) => below.binding(key)).flatMap(({ kind, text }) => (kind === "stored" ? [text] : [])),
+  );
+  const select = stored.size === keys.length ? below : out.nest(below);
   const { column } = out.scalars(select);
   const mask = keys.length > 0 ? target.call("grouping", keys.map(column), false, []) : "0";
   const masks = node.sets.map((set) =>

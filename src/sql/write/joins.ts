@@ -2,7 +2,7 @@ import type { Column } from "../../runtime/plan/column.js";
 import type { Apply, Join } from "../../runtime/plan/operators.js";
 import { filter } from "../build.js";
 import { columnsIn, freeIn } from "../columns.js";
-import { lowerMark, lowerSingle } from "./lower.js";
+import { Condition, lowerMark, lowerSingle } from "./lower.js";
 import { nullAwareMatch } from "./membership.js";
 import type { Select } from "./select.js";
 import { including, type Needed, type Statement } from "./statement.js";
@@ -44,9 +44,17 @@ function relation(out: Statement, select: Select): Select {
   return select.bare && (!out.target.hint || select.alias !== undefined) ? select : out.nest(select);
 }
 
+/** DuckDB builds the kept side of a semi or anti join only in a hash join, and not within a correlated subquery. */
+function canFlip(out: Statement, node: Join): boolean {
+  if (node.joinKind !== "Semi" && node.joinKind !== "Anti") return true;
+  const condition = new Condition(node);
+  const equalities = condition.mixed.flatMap((conjunct) => condition.equality(conjunct) ?? []);
+  return !out.correlated && equalities.some(({ left, right }) => left.kind === "Ref" && right.kind === "Ref");
+}
+
 function writePlain(out: Statement, node: Join, kind: keyof typeof FLIPPED, needed: Needed): Select {
   const { target } = out;
-  const flip = node.pin?.build === "left" && !target.hint;
+  const flip = node.pin?.build === "left" && !target.hint && canFlip(out, node);
   const reads = including(needed, columnsIn(node.on));
   const first = relation(out, out.write(flip ? node.right : node.left, reads));
   const second = relation(out, out.write(flip ? node.left : node.right, reads));
@@ -59,7 +67,7 @@ function writePlain(out: Statement, node: Join, kind: keyof typeof FLIPPED, need
       ? ["CROSS JOIN ", operand]
       : [target.joinKeyword(written), " ", operand, " ON ", on.length > 0 ? list(on, "AND") : "TRUE"];
   if (kind === "Semi" || kind === "Anti") (flip ? first : second).bindings.clear();
-  const select = first.joined([NEWLINE, rest], second.bindings);
+  const select = first.joined([NEWLINE, rest], second);
   select.hint = target.hint?.(node.pin, { left: first.alias ?? "", right: second.alias ?? "" }) ?? "";
   return select;
 }
@@ -82,5 +90,5 @@ function writeLateral(out: Statement, node: Apply, needed: Needed): Select {
   const right = out.nest(inner);
   const lateral = ["JOIN LATERAL ", right.from ?? ""];
   const rest = node.joinKind === "Left" ? ["LEFT ", lateral, " ON TRUE"] : ["CROSS ", lateral];
-  return left.joined([NEWLINE, rest], right.bindings);
+  return left.joined([NEWLINE, rest], right);
 }

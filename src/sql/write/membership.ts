@@ -46,7 +46,7 @@ export function nullAwareMatch(
   const condition = new Condition(node);
   const match = nullAware(condition);
   const readsTwice = match?.rightNullMatches === true && !match.leftNullMatches;
-  if (!match || (readsTwice && !out.mayHoist)) return undefined;
+  if (!match || (readsTwice && out.correlated)) return undefined;
 
   const reads = columnsIn([match.left]);
   const select = out.open(out.write(node.left, including(needed, reads)), reads, "from");

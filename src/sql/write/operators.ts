@@ -53,16 +53,11 @@ export function writeOperator(out: Statement, node: LogicalPlan, needed: Needed)
   }
 }
 
-function named(out: Statement, name: string, wish: string, names: ReadonlyMap<Column, string>): Select {
-  const alias = out.alias(wish);
-  return out.from(alias === name ? name : `${name} AS ${alias}`, alias, names);
-}
-
 function writeScan(out: Statement, { table, reads, alias }: Scan): Select {
   const names = reads.map(
     (column) => [column, out.target.quote(column.source?.column.name ?? column.name)] as const,
   );
-  return named(out, out.target.quote(table.name), alias ?? table.name, new Map(names));
+  return out.scan(out.target.quote(table.name), alias ?? table.name, new Map(names));
 }
 
 /** A bare NULL keeps the type of the column that it fills. */
@@ -106,6 +101,11 @@ function writeProject(out: Statement, { input, define }: Project, needed: Needed
   const select = below.exposes(reads) ? below : out.nest(below);
   const scalars = out.scalars(select);
   for (const { column, value } of definitions) {
+    const copied = value.kind === "Ref" && select.bindings.get(value.column);
+    if (copied) {
+      select.bindings.set(column, copied);
+      continue;
+    }
     const text = scalars.operand(typed(value, column));
     // A constant would be read as an ordinal in GROUP BY and ORDER BY.
     const varies = [...columnsIn([value])].some((read) => select.bindings.has(read));
@@ -170,7 +170,7 @@ function writeWith(out: Statement, { name, definition, body }: With, needed: Nee
     out.write(definition, new Set(reads.map((read) => read.source))),
   );
   out.ctes.set(name, cte);
-  if (out.mayHoist) {
+  if (!out.correlated) {
     out.hoist(declaration);
     return out.write(body, needed);
   }
@@ -186,5 +186,5 @@ function writeCteScan(out: Statement, { name, reads, alias }: CteScan, needed: N
     const stored = cte.names.get(source);
     if (stored !== undefined && needed.has(column)) names.set(column, stored);
   }
-  return named(out, cte.name, alias ?? name, names);
+  return out.scan(cte.name, alias ?? name, names);
 }

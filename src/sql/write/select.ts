@@ -20,6 +20,8 @@ export class Select {
   readonly having: Text[] = [];
   orderBy: readonly string[] = [];
   limit = "";
+  /** How deeply parentheses nest in its FROM clause. */
+  depth = 0;
 
   constructor(
     readonly from: Text | undefined,
@@ -48,9 +50,11 @@ export class Select {
   }
 
   /** A SELECT whose FROM clause continues this one's. */
-  joined(rest: Text, more: Bindings = new Map()): Select {
-    for (const [column, binding] of more) this.bindings.set(column, binding);
-    return new Select([this.from ?? "", rest], this.bindings, undefined);
+  joined(rest: Text, other?: Select): Select {
+    for (const [column, binding] of other?.bindings ?? []) this.bindings.set(column, binding);
+    const select = new Select([this.from ?? "", rest], this.bindings, undefined);
+    select.depth = Math.max(this.depth, (other?.depth ?? 0) + 1);
+    return select;
   }
 
   /** `name` is quoted. */

@@ -16,6 +16,9 @@ export interface Exported {
 
 export type Cte = Omit<Exported, "text"> & { readonly name: string };
 
+/** What nests more deeply moves into a CTE: DuckDB takes cubic time to bind nested joins, and refuses 200. */
+const MAX_DEPTH = 24;
+
 /** The state of one statement being written. Names are handed out in order of appearance, never from ids. */
 export class Statement {
   /** The definitions of the `With`s in scope. */
@@ -43,7 +46,10 @@ export class Statement {
   write(node: LogicalPlan, needed: Needed): Select {
     const select = this.writeOperator(this, node, needed);
     for (const column of select.bindings.keys()) if (!needed.has(column)) select.bindings.delete(column);
-    return select;
+    if (select.depth <= MAX_DEPTH || this.correlated) return select;
+    const { cte, declaration } = this.declare("part", select, "AS");
+    this.hoist(declaration);
+    return this.scan(cte.name, "part", cte.names);
   }
 
   within<T>(outer: Select, write: () => T): T {
@@ -86,13 +92,21 @@ export class Statement {
     return new Select(from, bindings, alias);
   }
 
+  /** A SELECT from a table or a CTE, whose `name` is quoted. */
+  scan(name: string, wish: string, names: ReadonlyMap<Column, string>): Select {
+    const alias = this.alias(wish);
+    return this.from(alias === name ? name : `${name} AS ${alias}`, alias, names);
+  }
+
   subquery({ text, names }: Exported, alias = this.alias()): Select {
     return this.from([parenthesized(text), " AS ", alias], alias, names);
   }
 
   /** Starts a new SELECT over this one. */
   nest(select: Select): Select {
-    return this.subquery(this.export(select), select.alias);
+    const outer = this.subquery(this.export(select), select.alias);
+    outer.depth = select.depth + 1;
+    return outer;
   }
 
   /** This SELECT if it has not passed `stage` and can read the columns; else a new one over it. */
@@ -100,19 +114,19 @@ export class Statement {
     return stages.includes(select.stage) && select.exposes(columns) ? select : this.nest(select);
   }
 
-  /** Declares a CTE that is computed once. The caller places `declaration`, or gives it to `hoist`. */
-  declare(wish: string, select: Select): { cte: Cte; declaration: Text } {
+  /** Declares a CTE. The caller places `declaration`, or gives it to `hoist`. */
+  declare(wish: string, select: Select, keyword = this.target.computedOnce): { cte: Cte; declaration: Text } {
     const { text, names } = this.export(select);
     const name = this.target.quote(this.cteNames.fresh(plain(wish)));
     return {
       cte: { name, names },
-      declaration: [name, " ", this.target.computedOnce, " ", parenthesized(text)],
+      declaration: [name, " ", keyword, " ", parenthesized(text)],
     };
   }
 
-  /** Whether a CTE may move to the head of the statement from here. */
-  get mayHoist(): boolean {
-    return this.outer.length === 0;
+  /** Whether what is being written may read an enclosing query. A CTE cannot be hoisted out of that. */
+  get correlated(): boolean {
+    return this.outer.length > 0;
   }
 
   hoist(declaration: Text): void {
