@@ -42,7 +42,9 @@ describe("evaluate", () => {
 
   test("agrees with DuckDB", async () => {
     const connection = await (await DuckDBInstance.create()).connect();
-    const reader = await connection.runAndReadAll(`SELECT ${cases.map(([sql]) => `(${sql})::VARCHAR`).join()}`);
+    const reader = await connection.runAndReadAll(
+      `SELECT ${cases.map(([sql]) => `(${sql})::VARCHAR`).join()}`,
+    );
     connection.closeSync();
     const ours = cases.map(([sql, constant]) => {
       const value = evaluate(constant);

@@ -2,7 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Scalar } from "../../../src/runtime/plan/scalar.js";
 import { contradictory, implied, implies, withoutImplied } from "../../../src/runtime/scalars/implication.js";
-import { mapOperands, rejectsNulls, sameScalar, scalarColumns, scalarKey } from "../../../src/runtime/scalars/index.js";
+import {
+  mapOperands,
+  rejectsNulls,
+  sameScalar,
+  scalarColumns,
+  scalarKey,
+} from "../../../src/runtime/scalars/index.js";
 import { restate } from "../../../src/runtime/scalars/substitute.js";
 import { canFail, isVolatile } from "../../../src/runtime/scalars/summary.js";
 import { among, and, between, cast, cmp, column, fn, isNull, not, or } from "./build.js";
@@ -46,7 +52,8 @@ function run(s: Scalar, row: Cell[]): Cell {
   }
 }
 
-const passing = (conjuncts: readonly Scalar[]) => rows.filter((row) => conjuncts.every((c) => run(c, row) === true));
+const passing = (conjuncts: readonly Scalar[]) =>
+  rows.filter((row) => conjuncts.every((c) => run(c, row) === true));
 
 const subject = fc.constantFrom(x, x, y, fn("coalesce", x, y));
 const operand = fc.constantFrom(0, 1, 2, 0, 1, 2, y, null);
@@ -112,7 +119,11 @@ describe("what is proven", () => {
 });
 
 test("a cast can fail unless it widens", () => {
-  expect([cast(x, "bigint"), cast(x, "varchar"), cast(x, "tinyint"), cast(column("s", "varchar"), "date")].map(canFail)).toEqual([false, false, true, true]);
+  expect(
+    [cast(x, "bigint"), cast(x, "varchar"), cast(x, "tinyint"), cast(column("s", "varchar"), "date")].map(
+      canFail,
+    ),
+  ).toEqual([false, false, true, true]);
 });
 
 test("an unchanged scalar is the same object, and each column is listed once", () => {
