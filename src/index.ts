@@ -2,8 +2,9 @@
 
 import type { CompileOptions, CompileResult } from "./compiler/build/index.js";
 
-export { parseCatalog, readCatalog } from "./catalog/index.js";
+export { parseCatalog, readCatalog, toCatalog } from "./catalog/index.js";
 export { loadModel, type LoadOptions } from "./compiler/load/index.js";
+export { loadTables } from "./engines/index.js";
 export * from "./lab/index.js";
 export { CostcError } from "./runtime/errors.js";
 export { bindQuery, writeSql } from "./sql/index.js";

@@ -8,6 +8,7 @@ export type * from "./plan/table.js";
 export type * from "./plan/value.js";
 export type * from "./planner.js";
 export { makeValue } from "./plan/value.js";
+export { PlanBuilder, type ScanOf } from "./plan/builder.js";
 export { make } from "./plan/constructors.js";
 export { CostcError, type Place, unreachable } from "./errors.js";
 

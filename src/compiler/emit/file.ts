@@ -60,8 +60,9 @@ export class OutputFile {
     return `${this.importAs(this.layout.externSpecifier(path, this.path), true)}.${name}`;
   }
 
-  imports(): ImportDeclarationStructure[] {
-    const all = [["costc/runtime", { alias: "rt", isValue: true }] as const, ...this.aliases];
+  imports(usesRuntime: boolean): ImportDeclarationStructure[] {
+    const runtime = usesRuntime ? [["costc/runtime", { alias: "rt", isValue: true }] as const] : [];
+    const all = [...runtime, ...this.aliases];
     return all.map(([moduleSpecifier, { alias, isValue }]) => ({
       kind: StructureKind.ImportDeclaration,
       moduleSpecifier,

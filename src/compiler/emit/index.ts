@@ -36,7 +36,9 @@ export function emitModel(model: Model, options: EmitOptions): GeneratedFile[] {
     const file = new OutputFile(path, module, names, layout);
     const body = of(file);
     const printed = project
-      .createSourceFile(path, { statements: [...file.imports(), ...body] })
+      .createSourceFile(path, {
+        statements: [...file.imports(/(\\n|\W)rt\./.test(JSON.stringify(body))), ...body],
+      })
       .getFullText();
     return { path, source: layout.fileName(source), text: printed };
   };

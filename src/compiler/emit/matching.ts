@@ -94,7 +94,10 @@ export class RuleBody {
     for (const [i, clause] of clauses.entries()) {
       if (clause.kind === "when") {
         this.add(...declareLets(clause.condition, scope));
-        this.unless(`!(${emit(clause.condition, scope)})`, refusal?.(position++));
+        const { condition } = clause;
+        const failure =
+          condition.kind === "unary" ? emit(condition.operand, scope) : `!(${emit(condition, scope)})`;
+        this.unless(failure, refusal?.(position++));
       } else if (clause.kind === "for") {
         this.add(...declareLets(clause.source, scope));
         // An earlier `let` is computed once for the whole loop.

@@ -82,18 +82,16 @@ function inputsMethod(rules: readonly Implementation[], planner: PlannerFile): M
   const sum: Link = { body: [], call: () => "costs.reduce(rt.addCosts)" };
   const arms = rules.flatMap((rule) => {
     const match = (): string => `match as ${file.typeName(rule, "match")}`;
-    const links = wiring
-      .costsOf(rule)
-      .flatMap((cost): Link[] =>
-        cost.inputs
-          ? [
-              {
-                body: [cost.inputs],
-                call: (base) => `${planner.instance(cost)}.inputs(this, ${match()}, costs${base})`,
-              },
-            ]
-          : [],
-      );
+    const links = wiring.costsOf(rule).flatMap((cost): Link[] =>
+      cost.inputs
+        ? [
+            {
+              body: [cost.inputs],
+              call: (base) => `${planner.instance(cost)}.inputs(this, ${match()}, costs${base})`,
+            },
+          ]
+        : [],
+    );
     return links.length > 0
       ? [`if (operator === ${quote(rule.name)}) return ${planner.callChain([sum, ...links])};`]
       : [];

@@ -72,18 +72,16 @@ function dispatch(metadata: MetadataDeclaration, own: readonly string[], planner
   const key = file.names.key(metadata);
   const rest = own.map((name) => `, ${name}`).join("");
   const derivations = wiring.derivations(metadata);
-  const defaults = wiring
-    .chain(metadata)
-    .flatMap((link): Link[] =>
-      link.fallback
-        ? [
-            {
-              body: [link.fallback],
-              call: (base) => `${planner.instance(link)}.value(this, self${rest}${base})`,
-            },
-          ]
-        : [],
-    );
+  const defaults = wiring.chain(metadata).flatMap((link): Link[] =>
+    link.fallback
+      ? [
+          {
+            body: [link.fallback],
+            call: (base) => `${planner.instance(link)}.value(this, self${rest}${base})`,
+          },
+        ]
+      : [],
+  );
   // A declared operator answers as its meaning does, unless one formula serves every operator.
   const byMeaning = defaults.length === 0 || [...derivations.keys()].some(({ means }) => !means);
   const meaning: Link[] = byMeaning

@@ -36,7 +36,7 @@ async function run({ code, requires }: Bundle, path: string): Promise<Planner> {
   try {
     define(script, script.exports, (name: string): unknown => ours.get(name) ?? others(name));
   } catch (error) {
-    throw new runtime.CostcError(`an extern file of ${path} failed as it was loaded: ${String(error)}`);
+    throw new runtime.CostcError(`the code of ${path} or of its extern files failed to load: ${String(error)}`);
   }
   return script.exports.planner;
 }

@@ -34,6 +34,8 @@ export function phasesOf(definition: AnyDefinition): readonly PhaseRules[] {
 /** Looking for a repeat costs time, so it starts only after this many steps in one place. */
 const PATIENCE = 12;
 const MOST_STEPS = 500;
+/** Deeper than any plan that is let in: only rules that keep wrapping their own result get here. */
+const DEEPEST = 1_600;
 
 /** Watches the successive forms of one tree for a loop. */
 class Watch<T> {
@@ -67,20 +69,16 @@ export function rewrite(
       if (round >= PATIENCE) watch.see(tree);
     }
   };
-  try {
-    const result = run(false);
-    // Finding who left a column dangling takes a check at every firing, so that waits until there is one.
-    return result.free.length > root.free.length ? run(true) : result;
-  } catch (error) {
-    // Rules that keep wrapping their own result overflow the stack before they spend the budget.
-    throw error instanceof RangeError && history.fired.length > 0 ? history.endless() : error;
-  }
+  const result = run(false);
+  // Finding who left a column dangling takes a check at every firing, so that waits until there is one.
+  return result.free.length > 0 && root.free.length === 0 ? run(true) : result;
 }
 
 /** One phase: bottom-up, rules by name, to a fixpoint. */
 class Pass {
   private readonly settledScalars = new Set<Scalar>();
   private at!: Rel;
+  private depth = 0;
 
   constructor(
     private readonly model: Model,
@@ -94,12 +92,18 @@ class Pass {
     for (let rel = start, step = 0; ; step++) {
       rel.place(needed);
       if (rel.settled & this.rules.bit) return rel;
+      this.descend();
       rel = this.visitScalars(this.visitInputs(rel));
+      this.depth--;
       if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
       const next = this.fire(rel);
       if (next) rel = next;
       else rel.settled |= this.rules.bit;
     }
+  }
+
+  private descend(): void {
+    if (++this.depth > DEEPEST) throw this.history.endless();
   }
 
   private visitInputs(rel: Rel): Rel {
@@ -140,7 +144,9 @@ class Pass {
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
       if (this.settledScalars.has(scalar)) return scalar;
+      this.descend();
       scalar = mapOperands(scalar, this.visitScalar);
+      this.depth--;
       if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(scalar);
       const next = this.fireScalar(scalar);
       if (next) scalar = next;

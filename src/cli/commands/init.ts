@@ -1,0 +1,52 @@
+import { lstatSync, mkdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { CostcError } from "../../runtime/errors.js";
+import { print, warn } from "../terminal.js";
+
+const EXAMPLE = `
+It writes a model with one new operator, queries, sample data, and a program that embeds the planner.
+A file that exists is kept as it is.
+
+Example:
+  costc init demo`;
+
+export function register(program: Command): void {
+  program
+    .command("init")
+    .description("Create a starter project.")
+    .argument("[DIR]", "the project's folder", ".")
+    .addHelpText("after", EXAMPLE)
+    .action(init);
+}
+
+async function init(folder: string): Promise<void> {
+  const { starterFiles } = await import("../starter.js");
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  const kept: string[] = [];
+  for (const [name, text] of starterFiles(resolve(folder))) {
+    const path = join(folder, name);
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      if (lstatSync(path, { throwIfNoEntry: false })) {
+        kept.push(name);
+        continue;
+      }
+      writeFileAtomic.sync(path, text);
+    } catch (error) {
+      throw new CostcError(`cannot write ${path}: ${(error as Error).message}`);
+    }
+    print(`created ${path}`);
+  }
+  if (kept.length > 0) warn(`kept what was there already: ${kept.join(", ")}`);
+  const tables = "--data data --schema schema.sql";
+  const steps = [
+    ...(resolve(folder) === process.cwd() ? [] : [`cd ${folder}`]),
+    kept.includes("package.json") ? "npm install --save-dev tsx typescript" : "npm install",
+    `npx costc plan queries --model model.cost ${tables}`,
+    `npx costc ab model.cost model.cost:Saturated queries ${tables} --run`,
+    "npx costc verify model.cost",
+    "npx costc build model.cost --out generated && npx tsx main.ts",
+  ];
+  print(`\nNext:\n${steps.map((step) => `  ${step}`).join("\n")}`);
+}
