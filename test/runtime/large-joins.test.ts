@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { loadModel } from "../../src/compiler/load/index.js";
+import { bindQuery } from "../../src/sql/index.js";
+import { nodesOf, tables } from "./support.js";
+
+const PARENTS = { chain: (i) => i - 1, star: () => 0, snowflake: (i) => Math.floor((i - 1) / 4) };
+
+async function queryOf(shape, size, kind = (_) => "JOIN") {
+  const sizes = Array.from({ length: size }, (_, i) => 10 + ((i * 7919) % 10_000));
+  const joins = sizes
+    .slice(1)
+    .map(
+      (_, at) =>
+        `${kind(at + 1)} t${at + 1} ON t${at + 1}.c0 = t${PARENTS[shape](at + 1)}.c${shape === "star" ? at + 1 : 1 + (at % 4)}`,
+    );
+  const select = sizes.map((_, i) => `t${i}.c1`).join(", ");
+  return bindQuery(`SELECT ${select} FROM t0 ${joins.join(" ")}`, tables(sizes, shape === "star" ? size : 5));
+}
+
+const isJoin = ({ logical }) => logical === "Join";
+
+test.each([31, 32, 33, 64, 65])("a chain of %i is enumerated whole", async (size) => {
+  const plan = (await loadModel("hive")).plan(await queryOf("chain", size));
+  expect([plan.exact, plan.work.pairs]).toEqual([true, (size ** 3 - size) / 6]);
+});
+
+test.each(
+  ["star", "snowflake"]
+    .flatMap((shape) => [31, 32, 33, 64, 65, 200].map((size) => [shape, size]))
+    .concat([["chain", 200]]),
+)("a %s of %i gets an inexact plan with no cross product", async (shape, size) => {
+  const plan = (await loadModel("hive")).plan(await queryOf(shape, size));
+  const joins = nodesOf(plan.root).filter(isJoin);
+  expect([plan.exact, joins.length]).toEqual([false, size - 1]);
+  expect(joins.every(({ expression }) => expression.on.length === 1)).toBe(true);
+  expect(plan.work.pairs).toBeLessThan(40_000);
+});
+
+test("past the budget, outer joins keep their sides", async () => {
+  const plan = (await loadModel("hive")).plan(
+    await queryOf("snowflake", 40, (i) => (i > 12 ? "LEFT JOIN" : "JOIN")),
+  );
+  const outer = nodesOf(plan.root).filter((node) => isJoin(node) && node.expression.joinKind === "Left");
+  expect([plan.exact, outer.length]).toEqual([false, 27]);
+});
+
+test.each(["chain", "star", "snowflake"])(
+  "on a %s, the fallback has the same estimates and nearly the same cost",
+  async (shape) => {
+    const [planner, query] = [await loadModel("cout"), await queryOf(shape, 12)];
+    const [exact, quick] = [planner.plan(query), planner.plan(query, { budget: 0 })];
+    expect(quick.root.rows).toBe(exact.root.rows);
+    expect(quick.objective[0] / exact.objective[0]).toBeGreaterThanOrEqual(1);
+    expect(quick.objective[0] / exact.objective[0]).toBeLessThan(1.5);
+  },
+);
