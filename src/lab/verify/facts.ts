@@ -53,6 +53,7 @@ export function factsOf(planner: Planner): readonly Subject[] {
     place: undefined,
     pattern: undefined,
     hints: hintsIn([]),
+    shipped: true,
     variants: [],
     claims: (query) => claims(query, planner.facts(query.root)),
   }));

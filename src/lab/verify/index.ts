@@ -3,6 +3,7 @@ import { checkModel } from "../../compiler/check/index.js";
 import { CompileError } from "../../compiler/diagnostics.js";
 import type { Model } from "../../compiler/ir/declarations.js";
 import { loadModel } from "../../compiler/load/index.js";
+import { locateModel } from "../../compiler/resolve/sources.js";
 import { CostcError } from "../../runtime/errors.js";
 import type { Planner } from "../../runtime/planner.js";
 import { examine, type Verdict } from "./examine.js";
@@ -29,12 +30,14 @@ export interface VerifyOptions {
 /** While DuckDB works for one subject, the evaluator works for another. */
 const LANES = 2;
 
+/** A user's own rules are the ones in doubt. They share this much effort, and each gets at most `MAX_BOOST`. */
+const OWN_RULES_EFFORT = 30;
+const MAX_BOOST = 10;
+
 /** Tests each rule of a model, and each kind of fact, alone and by execution. */
 export async function verify(nameOrPath: string, options: VerifyOptions = {}): Promise<readonly Verdict[]> {
   const planner = await loadModel(nameOrPath, { onWarning: (text) => options.onWarning?.(text) });
-  const { model, diagnostics } = checkModel(
-    nameOrPath.endsWith(".cost") ? nameOrPath : `std/models/${nameOrPath}`,
-  );
+  const { model, diagnostics } = checkModel(locateModel(nameOrPath).path);
   if (!model) throw new CompileError(diagnostics);
   return verifyPlanner(model, planner, options);
 }
@@ -45,7 +48,10 @@ export async function verifyPlanner(
   options: VerifyOptions = {},
 ): Promise<readonly Verdict[]> {
   const { seed = 1, effort = 1 } = options;
-  const subjects = choose([...rulesOf(model, planner), ...factsOf(planner)], options.rules);
+  const all = [...rulesOf(model, planner), ...factsOf(planner)];
+  const own = all.filter(({ shipped }) => !shipped).length;
+  const boost = Math.max(1, Math.min(MAX_BOOST, Math.floor(OWN_RULES_EFFORT / own)));
+  const subjects = choose(all, options.rules);
   const sandboxes = Array.from({ length: LANES }, () => new Sandbox());
   const verdicts: Verdict[] = [];
   const queue = subjects.entries();
@@ -56,7 +62,8 @@ export async function verifyPlanner(
         for (const [index, subject] of queue) {
           options.onProgress?.(subject.name, index, subjects.length);
           const random = new Random(seedFor(seed, subject.name));
-          verdicts[index] = await examine({ planner, sandbox, signatures, effort }, subject, random);
+          const scaled = subject.shipped ? effort : effort * boost;
+          verdicts[index] = await examine({ planner, sandbox, signatures, effort: scaled }, subject, random);
         }
       }),
     );

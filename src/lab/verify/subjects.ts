@@ -12,6 +12,8 @@ export interface Subject {
   readonly place: Place | undefined;
   readonly pattern: Pattern | undefined;
   readonly hints: Hints;
+  /** Whether it comes with costc. */
+  readonly shipped: boolean;
   /** Settings of the params that it reads, other than their defaults. */
   readonly variants: readonly Variant[];
   claims(query: Query, variant: Variant | undefined): readonly Claim[];
@@ -46,6 +48,7 @@ export function rulesOf(model: Model, planner: Planner): readonly Subject[] {
         kind: declaration.kind,
         place,
         pattern: declaration.pattern,
+        shipped: declaration.module.standard,
         hints: {
           ...hints,
           numbers: [...hints.numbers, ...inPattern.numbers],

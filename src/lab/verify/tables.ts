@@ -43,7 +43,7 @@ const SHAPES: readonly Shape[] = [
       { columns: ["child_id"], table: "child", references: ["id"] },
     ],
   },
-  { name: "bag", columns: { a: INT, b: INT, s: "varchar", flag: "boolean" }, notNull: [] },
+  { name: "bag", columns: { a: INT, b: INT, price: DECIMAL, s: "varchar", flag: "boolean" }, notNull: [] },
   { name: "mixed", columns: { n: INT, price: DECIMAL, ratio: "double", day: "date" }, notNull: ["n"] },
 ];
 

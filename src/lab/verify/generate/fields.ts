@@ -58,7 +58,7 @@ function comparison(context: Context, scalars: Scalars, left: Columns, right: Co
   };
   const pairs = left.flatMap((a) => right.filter((b) => sortIn(a) === sortIn(b)).map((b) => [a, b] as const));
   if (pairs.length === 0) return undefined;
-  const op = context.rich() ? random.pick<CompareOp>(["Eq", "Eq", "Same", "Same", "Lt", "Ge", "Ne"]) : "Eq";
+  const op = random.weighted({ Eq: 12, Same: 4, Lt: 1, Ge: 1, Ne: 1 });
   return compare(context, scalars, op, ...random.pick(pairs));
 }
 

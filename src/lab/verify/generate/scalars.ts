@@ -10,7 +10,7 @@ type Form = Scalar["kind"];
 const PREDICATES = { Compare: 10, Or: 4, And: 2, Not: 3, IsNull: 3, In: 2, Between: 1, Like: 0.7 };
 const VALUES = { Function: 5, Case: 2, Cast: 1 };
 const BOOLEANS = { ...PREDICATES, Function: 0.7, Case: 0.7, Cast: 0.1, Ref: 0.5, Literal: 0.7, Null: 0.3 };
-const OPS: readonly CompareOp[] = ["Eq", "Eq", "Eq", "Same", "Ne", "Lt", "Le", "Gt", "Ge"];
+const OPS: readonly CompareOp[] = ["Eq", "Eq", "Eq", "Same", "Same", "Ne", "Lt", "Le", "Gt", "Ge"];
 const NUMERIC: readonly Sort[] = ["integer", "decimal", "double"];
 const LIKE_PATTERNS = ["a", "ab", "a%", "%b", "%", "_", "a_", "%a%", "a%b", "_%", ""];
 const INTERVALS = ["1 day", "-1 day", "1 month", "-1 month", "1 year", "0 day"];
@@ -225,7 +225,10 @@ export class Scalars {
   private bound(sort: Sort, depth: number, pattern: Pattern | undefined, exactly?: Sort): Scalar {
     const { context } = this;
     const of =
-      exactly ?? (NUMERIC.includes(sort) && context.random.chance(0.12) ? context.pick(NUMERIC) : sort);
+      exactly ??
+      (NUMERIC.includes(sort) && context.random.chance(sort === "integer" ? 0.15 : 0.6)
+        ? context.pick(NUMERIC)
+        : sort);
     if (context.narrow(pattern)) return this.make(this.fits(pattern, of) ? of : sort, depth, pattern);
     if (context.random.chance(0.2)) return this.make(of, depth);
     return context.random.chance(0.1) && sort !== "interval" ? { kind: "Null" } : this.literal(of);
