@@ -1,136 +1,13 @@
-import type { IOrAlt } from "chevrotain";
-import { RecoveringParser } from "./recovering-parser.js";
-import type { Argument, Arm, Expression, Labelled, Parameter, Pattern, Type } from "./syntax.js";
-import {
-  CLAUSE_WORDS,
-  DECLARATION_WORDS,
-  Infix,
-  Name,
-  PRECEDENCE,
-  Quantity,
-  T,
-  Text,
-  Word,
-} from "./tokens.js";
+import { PatternParser } from "./pattern-parser.js";
+import { MAX_NESTING } from "./recovering-parser.js";
+import type { Argument, Arm, Clause, Expression } from "./syntax.js";
+import { CLAUSE_WORDS, DECLARATION_WORDS, Infix, Name, PRECEDENCE, T, Word } from "./tokens.js";
 
 const level = (operator: string): number => PRECEDENCE.get(operator) ?? 0;
 const itemWords: ReadonlySet<string> = new Set([...CLAUSE_WORDS, ...DECLARATION_WORDS]);
 
-/** The grammar of types, patterns and expressions. */
-export abstract class ExpressionParser extends RecoveringParser {
-  protected readonly type: () => Type = this.RULE("type", (): Type => {
-    const first = this.LA(1);
-    let left = this.nested(() => this.SUBRULE(this.typePower));
-    this.MANY(() => {
-      const operator = this.OR([
-        { ALT: () => this.CONSUME(T["*"]) },
-        { ALT: () => this.CONSUME(T["/"]) },
-      ]).image;
-      left = { kind: "product", operator, left, right: this.SUBRULE(this.typePower), span: this.from(first) };
-    });
-    const optional = this.OPTION(() => this.CONSUME(T["?"]));
-    return optional ? { kind: "optional", inner: left, span: this.from(first) } : left;
-  });
-
-  private readonly typePower = this.RULE("typePower", (): Type => {
-    const first = this.LA(1);
-    const enclosed = (kind: "list" | "group", open: "[" | "(", close: "]" | ")"): Type => {
-      this.CONSUME(T[open]);
-      const inner = this.SUBRULE(this.type);
-      this.CONSUME(T[close]);
-      return { kind, inner, span: this.from(first) };
-    };
-    const left = this.OR<Type>({
-      ERR_MSG: "a type",
-      DEF: [
-        { ALT: () => ({ kind: "named", name: this.word(), span: this.from(first) }) },
-        { ALT: () => ({ kind: "number", ...this.word(Quantity) }) },
-        { ALT: () => enclosed("list", "[", "]") },
-        { ALT: () => enclosed("group", "(", ")") },
-        {
-          ALT: () => {
-            const fields = this.bracketed(1, "{", "a field", () => this.SUBRULE(this.parameter));
-            return { kind: "record", fields, span: this.from(first) };
-          },
-        },
-      ],
-    });
-    const right = this.OPTION((): Type => {
-      this.CONSUME(T["^"]);
-      return { kind: "number", ...this.word(Quantity) };
-    });
-    return right ? { kind: "product", operator: "^", left, right, span: this.from(first) } : left;
-  });
-
-  protected readonly parameter = this.RULE("parameter", (): Parameter => {
-    const first = this.LA(1);
-    const name = this.word();
-    this.CONSUME(T[":"]);
-    return { name, type: this.SUBRULE(this.type), span: this.from(first) };
-  });
-
-  protected readonly pattern: () => Pattern = this.RULE("pattern", (): Pattern => {
-    const first = this.LA(1);
-    const head = this.nested(() => this.SUBRULE(this.simplePattern));
-    const alternatives = [head];
-    this.MANY(() => {
-      this.CONSUME(T["|"]);
-      alternatives.push(this.SUBRULE(this.simplePattern));
-    });
-    return alternatives.length > 1 ? { kind: "or", alternatives, span: this.from(first) } : head;
-  });
-
-  private readonly simplePattern = this.RULE("simplePattern", (): Pattern => {
-    const first = this.LA(1);
-    const constant = (value: Expression): Pattern => ({ kind: "constant", value, span: this.from(first) });
-    return this.OR<Pattern>({
-      ERR_MSG: "a pattern",
-      DEF: [
-        {
-          GATE: () => /^[A-Z]/.test(first.image),
-          ALT: () => {
-            const name = this.word();
-            const field = (): Labelled<Pattern> => this.labelled(2, () => this.SUBRULE(this.pattern));
-            const fields = this.OPTION(() => this.bracketed(1, "(", "a pattern", field));
-            return { kind: "constructor", name, fields, span: this.from(first) };
-          },
-        },
-        {
-          ALT: () => {
-            const name = this.word();
-            const pattern = this.OPTION3(() => {
-              this.CONSUME(T["@"]);
-              return this.SUBRULE(this.pattern);
-            });
-            return { kind: "bind", name, pattern, span: this.from(first) };
-          },
-        },
-        { ALT: () => constant(this.SUBRULE(this.literal)) },
-        {
-          ALT: () => {
-            this.CONSUME(T["-"]);
-            const operand: Expression = { kind: "number", ...this.word(Quantity) };
-            return constant({ kind: "unary", operator: "-", operand, span: this.from(first) });
-          },
-        },
-        {
-          ALT: () => {
-            const elements = this.bracketed(4, "[", "a pattern", () => this.SUBRULE(this.pattern));
-            return { kind: "list", elements, span: this.from(first) };
-          },
-        },
-        {
-          ALT: () => {
-            this.CONSUME(T["("]);
-            const inner = this.SUBRULE(this.pattern);
-            this.CONSUME(T[")"]);
-            return { kind: "group", inner, span: this.from(first) };
-          },
-        },
-      ],
-    });
-  });
-
+/** The grammar of expressions. */
+export abstract class ExpressionParser extends PatternParser {
   /** An expression whose operators bind at least as tightly as `loosest`. */
   protected readonly expression: (loosest?: number) => Expression = this.RULE("expression", (loosest = 0) => {
     const first = this.LA(1);
@@ -220,6 +97,7 @@ export abstract class ExpressionParser extends RecoveringParser {
     return this.OR<Expression>([
       { ALT: () => ({ kind: "name", name: this.word(), span: this.from(first) }) },
       { ALT: () => this.SUBRULE(this.literal) },
+      { GATE: () => this.at(T.let, 2), ALT: () => this.SUBRULE(this.lets) },
       { ALT: () => ({ kind: "record", fields: this.SUBRULE(this.fields), span: this.from(first) }) },
       {
         ALT: () => {
@@ -244,15 +122,18 @@ export abstract class ExpressionParser extends RecoveringParser {
     ]);
   });
 
-  private readonly literal = this.RULE("literal", (): Expression => {
-    const words = (["true", "false", "none"] as const).map((kind): IOrAlt<Expression> => ({
-      ALT: () => ({ kind, span: this.word(T[kind]).span }),
-    }));
-    return this.OR<Expression>([
-      { ALT: () => ({ kind: "number", ...this.word(Quantity) }) },
-      { ALT: () => ({ kind: "string", ...this.word(Text) }) },
-      ...words,
-    ]);
+  private readonly lets = this.RULE("lets", (): Expression => {
+    const open = this.CONSUME(T["{"]);
+    const clauses: Clause[] = [];
+    this.AT_LEAST_ONE(() => {
+      const first = this.CONSUME(T.let);
+      this.ACTION(() => clauses.length < MAX_NESTING || this.fail("`return` after this many names"));
+      clauses.push({ kind: "let", name: this.word(), value: this.after("="), span: this.from(first) });
+    });
+    const last = this.LA(1);
+    clauses.push({ kind: "return", value: this.after("return"), span: this.from(last) });
+    this.CONSUME(T["}"]);
+    return { kind: "block", clauses, span: this.from(open) };
   });
 
   private readonly arm = this.RULE("arm", (): Arm => {
@@ -291,19 +172,6 @@ export abstract class ExpressionParser extends RecoveringParser {
   protected after(spelling: keyof typeof T): Expression {
     this.CONSUME(T[spelling]);
     return this.SUBRULE(this.expression);
-  }
-
-  private labelled<Value>(index: number, value: () => Value): Labelled<Value> {
-    const first = this.LA(1);
-    const label = this.option(index, {
-      GATE: () => this.at(T[":"], 2),
-      DEF: () => {
-        const name = this.word();
-        this.CONSUME(T[":"]);
-        return name;
-      },
-    });
-    return { label, value: value(), span: this.from(first) };
   }
 
   private atLambda(): boolean {

@@ -43,7 +43,7 @@ export function describeProblem(
     return { span, message: `expected ${expected} after ${quote(previous)}${ending}`, help: undefined };
   }
   const around = (text[here.start - 1] ?? "\n") + text.slice(here.start, here.start + 4);
-  const reserved = expected === "a name" && tokenMatcher(found, Word) && !tokenMatcher(found, Name);
+  const reserved = expected.startsWith("a name") && tokenMatcher(found, Word) && !tokenMatcher(found, Name);
   const help = reserved
     ? `${quote(found)} is a reserved word`
     : found.image === "=" && startsItem

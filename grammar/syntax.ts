@@ -67,6 +67,8 @@ export type Expression = Node &
         readonly whenFalse: Expression;
       }
     | { readonly kind: "case"; readonly subject: Expression; readonly arms: readonly Arm[] }
+    /** `{ let … return … }` */
+    | Block
     /** What could not be parsed. */
     | { readonly kind: "error" }
   );
@@ -148,7 +150,7 @@ export type Form =
       readonly name: Name;
       readonly parameters: readonly Parameter[];
       readonly type: Type;
-      readonly body: Expression | Block | (Node & { readonly kind: "extern"; readonly path: Name });
+      readonly body: Expression | (Node & { readonly kind: "extern"; readonly path: Name });
     }
   | {
       readonly kind: "metadata";

@@ -82,7 +82,8 @@ export const TOKENS: TokenType[] = [
   Identifier,
   // What no other token matches goes to the parser, which reports it with what it expected there.
   createToken({ name: "OpenText", pattern: /"[^\r\n]*/ }),
-  createToken({ name: "Stray", pattern: /[\uD800-\uDBFF][\uDC00-\uDFFF]|[\s\S]/, line_breaks: false }),
+  // oxlint-disable-next-line no-control-regex -- the lexer indexes tokens by first character, which needs a range
+  createToken({ name: "Stray", pattern: /[\uD800-\uDBFF][\uDC00-\uDFFF]|[\x00-\uFFFF]/, line_breaks: false }),
   Word,
   Name,
   Infix,

@@ -21,6 +21,12 @@ type Lazy = ParamDeclaration | AliasDeclaration;
 const MAX_HOLES = 200;
 const MAX_SETTLING = 50;
 
+const FOREIGN_TYPES: readonly (readonly [RegExp, string])[] = [
+  [/^(Int|Integer|Float|Double|Rows)$/i, "Number"],
+  [/^Boolean$/i, "Bool"],
+  [/^Relation$/i, "Rel"],
+];
+
 /** The checking of one file: what is in sight, and what has been found. */
 export class Context {
   readonly diagnostics: Diagnostic[] = [];
@@ -179,13 +185,8 @@ export class Context {
       ...this.names.all("type"),
     ];
     const isOperator = this.names.find("value", name.text)?.kind === "operator";
-    const help = isOperator
-      ? "the type of any relation is `Rel`"
-      : /^(Int|Integer|Float|Double|Rows)$/i.test(name.text)
-        ? "did you mean `Number`?"
-        : name.text === "Boolean"
-          ? "did you mean `Bool`?"
-          : undefined;
+    const usual = isOperator ? "Rel" : FOREIGN_TYPES.find(([pattern]) => pattern.test(name.text))?.[1];
+    const help = usual && `did you mean \`${usual}\`?`;
     this.unknown(name, `there is no type named \`${name.text}\``, candidates, help);
     return ERROR;
   }

@@ -1,12 +1,13 @@
 import type * as syntax from "../../../grammar/syntax.js";
 import { readQuantity, UNITS } from "../../../grammar/units.js";
-import type { Arm, Expression, FieldValue } from "../ir/expressions.js";
+import type { Arm, Expression, FieldValue, Pattern } from "../ir/expressions.js";
 import type { Type } from "../ir/types.js";
 import { unquote } from "../resolve/imports.js";
 import { closest, listed } from "../resolve/suggest.js";
 import { checkAllFields, checkGivenFields, discard, labelOf } from "./arguments.js";
 import { type Context, failed } from "./context.js";
 import { findUncovered, isCatchAll } from "./coverage.js";
+import { checkLets } from "./declaring.js";
 import { adapt, expectType, unify } from "./expect.js";
 import { inferAccess, isAccess } from "./members.js";
 import { inferBinary, inferUnary } from "./operators.js";
@@ -15,6 +16,7 @@ import { Scope, type Setting } from "./scope.js";
 import {
   aType,
   BOOL,
+  builtType,
   ERROR,
   fits,
   hasError,
@@ -117,6 +119,8 @@ function inferForm(scope: Scope, node: syntax.Expression, hint: Type | undefined
     }
     case "case":
       return inferCase(scope, node, hint);
+    case "block":
+      return inferBlock(scope.child(), node, hint);
     case "error":
       return failed(span);
   }
@@ -181,7 +185,7 @@ function inferWith(scope: Scope, node: syntax.Of<syntax.Expression, "with">): Ex
       kind: "with",
       target,
       fields: checkGivenFields(scope, type, node.fields) ?? [],
-      type,
+      type: builtType(type),
       span: node.span,
     };
   }
@@ -194,6 +198,23 @@ function inferWith(scope: Scope, node: syntax.Of<syntax.Expression, "with">): Ex
     );
   const help = "bind it with a pattern, as in `join @ Join()`";
   return scope.context.error(target.span, "`with` needs to know which operator this is", { help });
+}
+
+/** `{ let x = a return b }` is `case a { x => b }`. */
+function inferBlock(scope: Scope, { clauses, span }: syntax.Block, hint: Type | undefined): Expression {
+  const lets = checkLets(scope, clauses);
+  const last = clauses.at(-1);
+  const result = last?.kind === "return" ? scope.infer(last.value, hint) : failed(span);
+  return lets.reduceRight<Expression>((body, { local, value }) => {
+    const pattern: Pattern = { kind: "bind", local, pattern: undefined, type: value.type, span: local.span };
+    return {
+      kind: "case",
+      subject: value,
+      arms: [{ pattern, guard: undefined, body }],
+      type: widen(body.type),
+      span,
+    };
+  }, result);
 }
 
 function inferCase(

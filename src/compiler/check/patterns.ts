@@ -3,7 +3,7 @@ import type { OperatorDeclaration } from "../ir/declarations.js";
 import type { FieldPattern, Local, Pattern } from "../ir/expressions.js";
 import { unbound } from "../ir/tree.js";
 import type { Type } from "../ir/types.js";
-import { listed } from "../resolve/suggest.js";
+import { closest, listed } from "../resolve/suggest.js";
 import { checkPositions, findField } from "./arguments.js";
 import type { Draft } from "./context.js";
 import { expectType } from "./expect.js";
@@ -186,13 +186,18 @@ export class PatternChecker {
       }
       const field = name && findField(context, relOf(operator), name, seen);
       const pattern = this.check(value, field?.type ?? ERROR);
-      // A misspelt short form leaves the name that was meant unbound.
-      if (!field && !label)
-        for (const meant of context.guessed)
-          if (!this.scope.find(meant) && operator.fields.some((each) => each.name === meant))
-            this.scope.add({ name: meant, type: ERROR, span: value.span });
+      if (!field && name && !label) this.excuseMeant(name, operator);
       return field ? [{ name: field.name, pattern }] : [];
     });
+  }
+
+  /** A misspelt short form leaves unbound the name that was meant, whose uses are no further mistakes. */
+  private excuseMeant({ text, span }: syntax.Name, operator: OperatorDeclaration): void {
+    const meant = closest(
+      text,
+      operator.fields.map(({ name }) => name),
+    );
+    if (meant && !this.scope.find(meant)) this.scope.add({ name: meant, type: ERROR, span });
   }
 
   private mismatch(node: syntax.Node, matches: string, type: Type): Type {

@@ -33,6 +33,12 @@ export function presentOf(type: Type): Type {
   return type.kind === "optional" ? type.value : type;
 }
 
+/** The type of a node that is built. A `Filter` or `Project` with nothing to do is its input, so it may be any operator. */
+export function builtType(type: Type): Type {
+  const operator = type.kind === "rel" ? type.operator : undefined;
+  return operator && operator.module.standard && ["Filter", "Project"].includes(operator.name) ? REL : type;
+}
+
 /** Forgets which operator a `Rel` is. */
 export function widen(type: Type): Type {
   return type.kind === "rel" ? REL : type;

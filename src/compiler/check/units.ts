@@ -16,6 +16,7 @@ export function suggestUnits(
   if (value.kind === "number" && fits(found, NUMBER) && unitOf(wanted)) {
     return `give it a unit, as in \`${text}${unitOf(wanted)}\``;
   }
+  if (value.kind === "number" && unitOf(wanted)) return `write it in a unit such as \`${unitOf(wanted)}\``;
   const [surplus, isShort] = [multiply(NUMBER, missing, -1), text.length <= 60];
   const factor = value.kind === "binary" && !["*", "/", "^"].includes(value.operator) ? `(${text})` : text;
   const isPlain = isShort && value.kind !== "if" && value.kind !== "case";

@@ -11,7 +11,7 @@ import { findMember } from "./members.js";
 import { expectNumber } from "./operators.js";
 import type { Scope } from "./scope.js";
 import { localSymbol, memberSymbols, type Symbol, word } from "./symbols.js";
-import { ERROR, isOpaque, NUMBER, presentOf, relOf } from "./types.js";
+import { builtType, ERROR, isOpaque, NUMBER, presentOf, relOf } from "./types.js";
 
 const MATH_DOCS: Readonly<Record<MathFunction, readonly [signature: string, doc: string]>> = {
   min: ["(a, b, …)", "The least of numbers of one dimension."],
@@ -76,7 +76,7 @@ export function inferName(scope: Scope, use: Use): Expression {
         kind: "operator",
         operator: symbol,
         fields: checkAllFields(scope, type, given ?? [], name.span),
-        type,
+        type: builtType(type),
         span,
       };
     }

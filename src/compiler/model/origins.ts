@@ -17,6 +17,7 @@ const CHILD_LISTS = ["inputs", "operands"];
 /** Traces which of a body's values are parts of its parameters. */
 export class Origins {
   private readonly locals = new Map<Local, Origin | undefined>();
+  private readonly definitions = new Map<Local, Expression>();
   private readonly values = new Map<Expression, Origin | undefined>();
 
   constructor(
@@ -27,12 +28,20 @@ export class Origins {
   ) {
     for (const local of parameters) this.locals.set(local, { of: local, depth: 0 });
     for (const field of parts?.fields ?? []) this.locals.set(field, parts && { of: parts.of, depth: 1 });
-    for (const { local, value } of lets) this.locals.set(local, this.trace(value));
+    for (const { local, value } of lets) {
+      this.locals.set(local, this.trace(value));
+      this.definitions.set(local, value);
+    }
     for (const body of bodies) this.trace(body);
   }
 
   of(value: Expression): Origin | undefined {
     return this.values.get(value);
+  }
+
+  /** The value that a `let`, or an arm that is only a name, gives it. */
+  definitionOf(local: Local): Expression | undefined {
+    return this.definitions.get(local);
   }
 
   private trace(value: Expression): Origin | undefined {
@@ -54,6 +63,7 @@ export class Origins {
         const subject = this.trace(value.subject);
         for (const { pattern, guard } of value.arms) {
           this.match(pattern, subject, new Set());
+          if (pattern.kind === "bind") this.definitions.set(pattern.local, value.subject);
           if (guard) this.trace(guard);
         }
         return this.tallest(value.arms.map(({ body }) => body));

@@ -1,31 +1,10 @@
 import type * as ir from "../ir/declarations.js";
-import type { Expression, Let, Local } from "../ir/expressions.js";
-import { descendantsOf } from "../ir/tree.js";
-import { standardOperators } from "./completeness.js";
+import type { Expression, Local } from "../ir/expressions.js";
+import { type Body, type Call, callOf } from "./calls.js";
 import type { Composition } from "./composition.js";
-import { cyclesOf, cycleThrough, type Edge, groupBy, showPath } from "./graph.js";
+import { cyclesOf, cycleThrough, groupBy, showPath } from "./graph.js";
+import { MetadataCalls } from "./metadata-calls.js";
 import { Origins } from "./origins.js";
-
-/** A function or a formula, as something that calls and is called. */
-interface Routine {
-  readonly name: string;
-  readonly isMetadata: boolean;
-}
-
-interface Call extends Edge<Routine> {
-  readonly module: ir.Module;
-  readonly span: ir.Span;
-  /** For each argument that is a part of one of the caller's: which, and whether it is smaller. */
-  readonly descents: readonly ({ readonly parameter: number; readonly isSmaller: boolean } | undefined)[];
-}
-
-/** One version of a routine. */
-interface Body {
-  readonly module: ir.Module;
-  readonly parameters: readonly Local[];
-  readonly parts: readonly Expression[];
-  readonly origins: Origins;
-}
 
 /** Refuses recursion that might not end: of functions, and of metadata at one node. */
 export function checkTermination(model: Composition): void {
@@ -90,15 +69,6 @@ function passesOn(parts: readonly Expression[], parameters: readonly Local[]): b
   );
 }
 
-function callOf(from: Routine, to: Routine, { module, parameters, origins }: Body, part: Expression): Call {
-  const descents = ("arguments" in part ? part.arguments : []).map((argument) => {
-    const origin = origins.of(argument);
-    const parameter = origin && origin.depth >= 0 ? parameters.indexOf(origin.of) : -1;
-    return origin && parameter >= 0 ? { parameter, isSmaller: origin.depth > 0 } : undefined;
-  });
-  return { from, to, module, span: part.span, descents };
-}
-
 /** One call of each cycle on which no argument is sure to shrink. */
 function endlessCalls(calls: readonly Call[]): { readonly call: Call; readonly path: string }[] {
   return cyclesOf(calls).flatMap((cycle) => {
@@ -135,111 +105,4 @@ function levelCalls(cycle: readonly Call[], index: number): Call[] | undefined {
     }
   }
   return level;
-}
-
-/** What each formula reads of its own node, or of one that it builds, directly or through functions. */
-class MetadataCalls {
-  private readonly calls: Call[] = [];
-  private readonly routines = new Map<string, Routine>();
-  private readonly work: (() => void)[] = [];
-  private readonly derives: Map<ir.OperatorDeclaration, ir.DeriveDeclaration[]>;
-  private readonly ids: Map<ir.Declaration, number>;
-
-  constructor(
-    private readonly model: Composition,
-    private readonly bodies: ReadonlyMap<ir.FunctionDeclaration, readonly Body[]>,
-  ) {
-    this.derives = groupBy(model.all("derive"), ({ operator }) => operator);
-    this.ids = new Map(model.declarations.map((each, index) => [each, index]));
-  }
-
-  all(): Call[] {
-    const [standard, metadata] = [standardOperators(this.model), this.model.originals("metadata")];
-    for (const operator of standard) for (const each of metadata) this.formula(operator, each);
-    for (const { operator, assignments } of this.model.all("derive"))
-      for (const each of assignments) this.formula(operator, each.metadata);
-    for (const step of this.work) step();
-    return this.calls;
-  }
-
-  private formula(operator: ir.OperatorDeclaration, metadata: ir.MetadataDeclaration): Routine {
-    return this.routine([operator, metadata], -1, `\`${metadata.name}\` of ${operator.name}`, (from) => {
-      const versions = (this.derives.get(operator) ?? []).flatMap((derive) =>
-        derive.assignments.filter((each) => each.metadata === metadata).map((each) => ({ derive, ...each })),
-      );
-      for (const { derive, parameters, value } of versions.toReversed()) {
-        const { module, self, lets, fields } = derive;
-        const parts = reachedFrom(value, lets);
-        const origins = new Origins([self, ...parameters], lets, [value], { of: self, fields });
-        this.scan(from, operator, self, { module, parameters, parts, origins });
-        if (!parts.some(({ kind }) => kind === "base")) return;
-      }
-      for (const { module, self, parameters, fallback } of this.model.live(metadata)) {
-        const roots = fallback ? [fallback] : [];
-        this.scan(from, operator, self, {
-          module,
-          parameters,
-          parts: descendantsOf(roots),
-          origins: new Origins([self, ...parameters], [], roots),
-        });
-      }
-    });
-  }
-
-  /** A function, one of whose parameters is a node of this operator. */
-  private helper(operator: ir.OperatorDeclaration, callee: ir.FunctionDeclaration, index: number): Routine {
-    return this.routine([operator, callee], index, callee.name, (from) => {
-      for (const body of this.bodies.get(callee) ?? [])
-        this.scan(from, operator, body.parameters[index], body);
-    });
-  }
-
-  private routine(
-    parts: readonly ir.Declaration[],
-    index: number,
-    name: string,
-    scan: (routine: Routine) => void,
-  ): Routine {
-    const key = [...parts.map((part) => this.ids.get(part)), index].join();
-    const known = this.routines.get(key);
-    if (known) return known;
-    const routine = { name, isMetadata: index < 0 };
-    this.routines.set(key, routine);
-    this.work.push(() => scan(routine));
-    return routine;
-  }
-
-  private scan(from: Routine, operator: ir.OperatorDeclaration, self: Local | undefined, body: Body): void {
-    /** The operator of a relation that is no smaller than this node: itself, or one that is built here. */
-    const operatorOf = (value: Expression): ir.OperatorDeclaration | undefined => {
-      const origin = body.origins.of(value);
-      if (value.type.kind !== "rel") return undefined;
-      if (origin) return origin.of === self && origin.depth <= 0 ? operator : undefined;
-      return value.type.operator;
-    };
-    for (const part of body.parts) {
-      if (part.kind === "metadata") {
-        const at = operatorOf(part.target);
-        if (at) this.calls.push(callOf(from, this.formula(at, part.metadata), body, part));
-      } else if (part.kind === "call") {
-        part.arguments.forEach((argument, index) => {
-          const at = operatorOf(argument);
-          if (at) this.calls.push(callOf(from, this.helper(at, part.callee, index), body, part));
-        });
-      }
-    }
-  }
-}
-
-/** The parts of a value, and of the `let`s that it reads: they are lazy. */
-function reachedFrom(value: Expression, lets: readonly Let[]): Expression[] {
-  const unread = new Map(lets.map((each) => [each.local, each.value]));
-  const parts = descendantsOf([value]);
-  for (const part of parts) {
-    const bound = part.kind === "local" && unread.get(part.local);
-    if (!bound) continue;
-    unread.delete(part.local);
-    for (const each of descendantsOf([bound])) parts.push(each);
-  }
-  return parts;
 }

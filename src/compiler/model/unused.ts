@@ -14,6 +14,11 @@ export function checkUnused(model: Composition, isLibrary: boolean): void {
       else if (part.kind === "call" && part.callee !== declaration) used.add(part.callee);
     }
   }
+  // An override's names are read by the cost of the original, and a library may leave the cost to its importer.
+  const priced = new Set(model.all("cost").map(({ target }) => target));
+  for (const each of own.flatMap((context) => [...context.ownOf("physical"), ...context.ownOf("enforcer")])) {
+    if (each.overrides || !priced.has(each)) for (const local of each.visible) used.add(local);
+  }
   for (const { module, bindings } of own) {
     for (const { name, span } of bindings.filter(
       (local) => !used.has(local) && !local.name.startsWith("_"),

@@ -85,12 +85,24 @@ export function suggestModule(specifier: string, { path }: Location): string | u
     const files = readdirSync(dirname(path)).filter((file) => file.endsWith(".cost"));
     neighbours = files.map((file) => specifier.replace(/[^/]*$/, () => file));
   }
-  const candidates = [...neighbours, ...standard];
+  const shipped = standard.filter((name) => name.startsWith("std/models/"));
+  const candidates = [...neighbours, ...shipped, ...standard];
   const near = closest(stem(specifier), candidates.map(stem));
   const best =
     candidates.find((name) => stem(name) === stem(specifier)) ??
     candidates.find((name) => stem(name) === near);
   if (best) return `did you mean \`${best}\`?`;
-  const models = standard.filter((name) => name.startsWith("std/models/")).map(stem);
-  return /^(std\/models\/)?[\w-]+$/.test(specifier) ? `the shipped models are ${listed(models)}` : undefined;
+
+  return /^(std\/models\/)?[\w-]+$/.test(specifier)
+    ? `the shipped models are ${listed(shipped.map(stem))}`
+    : undefined;
+}
+
+/** The `.cost` files in a folder and below it, leaving out hidden folders and node_modules. */
+export function* costFilesIn(folder: string): Generator<string> {
+  const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  for (const entry of entries.filter(({ name }) => !name.startsWith(".") && name !== "node_modules")) {
+    if (entry.isDirectory()) yield* costFilesIn(join(folder, entry.name));
+    else if (entry.name.endsWith(".cost")) yield join(folder, entry.name);
+  }
 }

@@ -1,0 +1,129 @@
+import type { Block, Clause, Declaration, Name } from "../../../grammar/syntax.js";
+import { ExpressionPrinter } from "./expressions.js";
+import { type Doc, group, hardline, indent, line } from "./layout.js";
+
+/** Prints a whole file. */
+export class FilePrinter extends ExpressionPrinter {
+  file(declarations: readonly Declaration[]): Doc {
+    return this.lines(
+      declarations,
+      (node) => [node.isOverride ? "override " : "", this.declaration(node)],
+      Infinity,
+    );
+  }
+
+  private declaration(node: Declaration): Doc {
+    const head = "name" in node ? `${node.kind} ${node.name.text}` : node.kind;
+    switch (node.kind) {
+      case "broken":
+      case "reorder":
+        return head;
+      case "import":
+        return `import ${node.path.text}`;
+      case "disable":
+        return node.reorder ? `disable reorder ${node.name.text}` : head;
+      case "component":
+        return [head, ": ", this.type(node.type)];
+      case "type":
+        return [head, " = ", this.type(node.type)];
+      case "enum":
+        return [head, " ", this.list("{}", node.members, ({ text }) => text, node.span.end)];
+      case "param": {
+        const start = [head, node.type ? [": ", this.type(node.type)] : "", " =", this.rightSide(node.value)];
+        return [
+          start,
+          node.range ? [" in ", this.expression(node.range.low), "..", this.expression(node.range.high)] : "",
+        ];
+      }
+      case "logical": {
+        const fields = this.parameters("()", node.parameters, node.parameters.at(-1)?.span.end ?? 0);
+        return group([
+          head,
+          fields,
+          node.means ? indent([this.breakBefore(node.means), "means ", this.expression(node.means)]) : "",
+        ]);
+      }
+      case "fn": {
+        const { body } = node;
+        const signature = [
+          head,
+          this.parameters("()", node.parameters, node.type.span.start),
+          ": ",
+          this.type(node.type),
+        ];
+        if (body.kind === "extern") return ["extern ", group([signature, " from ", body.path.text])];
+        return body.kind === "block"
+          ? [group([signature, " "]), this.block(body)]
+          : [group([signature, " ="]), this.rightSide(body)];
+      }
+      case "metadata":
+        return [
+          head,
+          node.parameters.length > 0 ? this.parameters("()", node.parameters, node.type.span.start) : "",
+          [": ", this.type(node.type)],
+          node.atLeast ? [" atLeast ", this.expression(node.atLeast)] : "",
+          node.fallback ? [" =", this.rightSide(node.fallback)] : "",
+        ];
+      case "minimize":
+        return group([
+          head,
+          " ",
+          node.terms.map((term, index) =>
+            index === 0
+              ? this.expression(term)
+              : indent([this.breakBefore(term), "then ", this.expression(term)]),
+          ),
+        ]);
+      case "prefer":
+        return [`prefer(${node.a.text}, ${node.b.text}) =`, this.rightSide(node.value)];
+      default: {
+        const qualifier = node.qualifier
+          ? ` ${node.kind === "enforcer" ? "for" : "in"} ${node.qualifier.text}`
+          : "";
+        return [head, qualifier, " ", this.block(node.body)];
+      }
+    }
+  }
+
+  /** A lone clause that was written on the line of its brace stays there, if it fits. */
+  protected block({ clauses, span }: Block): Doc {
+    const shouldBreak =
+      clauses.length > 1 || clauses.some((only) => this.spaceBefore(only.span.start).includes("\n"));
+    const inner = this.deeper(() =>
+      this.lines(clauses, (clause) => this.clause(clause), span.end, shouldBreak ? hardline : line),
+    );
+    return group(["{", indent(inner), line, "}"], { shouldBreak });
+  }
+
+  private clause(node: Clause): Doc {
+    const names = (list: readonly Name[] | undefined): string =>
+      list ? `(${list.map(({ text }) => text).join(", ")})` : "";
+    switch (node.kind) {
+      case "match":
+        return ["match ", this.pattern(node.pattern)];
+      case "when":
+      case "to":
+      case "return":
+        return [node.kind, " ", this.expression(node.value)];
+      case "for":
+        return [`for ${node.name.text} in `, this.expression(node.value)];
+      case "let":
+        return [`let ${node.name.text} =`, this.rightSide(node.value)];
+      case "assign":
+        return [`${node.name.text}${names(node.parameters)} =`, this.rightSide(node.value)];
+      case "require":
+        return [
+          `require ${node.existing ? "existing " : ""}${node.input.text}.${node.property.text} =`,
+          this.rightSide(node.value),
+        ];
+      case "provide":
+        return [`provide ${node.property.text} =`, this.rightSide(node.value)];
+      case "keep":
+        return `keep ${node.property.text} from ${node.input.text}`;
+      case "build":
+        return `build ${node.input.text}`;
+      case "hint":
+        return `hint ${node.target.text} ${node.name.text}(${node.input.text})`;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Location, Range } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { type CheckedFile, checkModel, type CheckResult } from "../compiler/check/index.js";
+import type { Site } from "../compiler/diagnostics.js";
+import type { Span } from "../compiler/ir/declarations.js";
+import { costFilesIn, locateModel, readSource } from "../compiler/resolve/sources.js";
+import { CostcError } from "../runtime/errors.js";
+
+/** A file checked as the entry of a model, or as a library. */
+export interface Analysis extends CheckResult {
+  readonly entry: CheckedFile;
+}
+
+const MAX_SEARCHED = 500;
+
+/** The files as the editor has them: open documents, over what is on disk. */
+export class Workspace {
+  folders: readonly string[] = [];
+  private readonly analyses = new Map<string, Analysis>();
+  private readonly indexed = new Map<string, TextDocument>();
+
+  constructor(private readonly openDocuments: () => readonly TextDocument[]) {}
+
+  /** To be called when any file may have changed. */
+  invalidate(): void {
+    this.analyses.clear();
+    this.indexed.clear();
+  }
+
+  /** Throws a `CostcError` if the file cannot be read, or is too large. */
+  analyze(path: string): Analysis {
+    let analysis = this.analyses.get(path);
+    if (!analysis) this.analyses.set(path, (analysis = this.analyzeText(path, undefined)));
+    return analysis;
+  }
+
+  /** As it would be with this text. */
+  analyzeText(path: string, text: string | undefined): Analysis {
+    const open = new Map(this.openDocuments().map((document) => [pathOf(document.uri), document.getText()]));
+    if (text !== undefined) open.set(path, text);
+    const result = checkModel(path, { library: "detect", readFile: (file) => open.get(file) });
+    return { ...result, entry: result.files.reduce((_, file) => file) };
+  }
+
+  /** Of each file that is open or in a workspace folder, and has this word in it. */
+  *analysesMentioning(word: string): Generator<Analysis> {
+    const open = new Map(this.openDocuments().map((document) => [pathOf(document.uri), document.getText()]));
+    const paths = new Set(open.keys());
+    for (const folder of this.folders) {
+      try {
+        for (const file of costFilesIn(folder))
+          if (paths.size < MAX_SEARCHED) paths.add(locateModel(file).path);
+      } catch (error) {
+        // A folder that has gone, or may not be listed, has nothing to find.
+        if (!(error instanceof Error && "syscall" in error)) throw error;
+      }
+    }
+    for (const path of paths) {
+      try {
+        if ((open.get(path) ?? readSource(path)).includes(word)) yield this.analyze(path);
+      } catch (error) {
+        if (!(error instanceof CostcError)) throw error;
+      }
+    }
+  }
+
+  locationOf({ path, source, span }: Site): Location {
+    let document = this.indexed.get(path);
+    if (document?.getText() !== source) {
+      const uri =
+        this.openDocuments().find((open) => pathOf(open.uri) === path)?.uri ?? pathToFileURL(path).href;
+      this.indexed.set(path, (document = TextDocument.create(uri, "cost", 0, source)));
+    }
+    return { uri: document.uri, range: rangeOf(document, span) };
+  }
+}
+
+/** The path by which the compiler knows a document. One that was never saved gets an imaginary one. */
+export function pathOf(uri: string): string {
+  return locateModel(uri.startsWith("file:") ? fileURLToPath(uri) : resolve(encodeURIComponent(uri))).path;
+}
+
+export function rangeOf(document: TextDocument, { start, end }: Span): Range {
+  return { start: document.positionAt(start), end: document.positionAt(end) };
+}

@@ -1,0 +1,1 @@
+export const sketch = (): number => 1;
