@@ -1,4 +1,9 @@
-import type { ColumnEntry, PartitionEntry, TableEntry } from "../../catalog/file.js";
+import {
+  type ColumnEntry,
+  NULL_PARTITION,
+  type PartitionEntry,
+  type TableEntry,
+} from "../../catalog/file.js";
 import { sparkColumn, sparkPartition, sparkTable } from "../../catalog/import/spark.js";
 import { literalOf } from "../../catalog/literal.js";
 import { named, select } from "../../catalog/names.js";
@@ -13,7 +18,6 @@ type Ask = (sql: string) => Promise<Rows>;
 
 /** Each partition costs a round trip to the metastore. Past this many, a table's are not listed one by one. */
 const MAX_PARTITIONS = 5000;
-const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
 /** Runs ANALYZE TABLE, which stores its statistics in the cluster's metastore, and reads them back. */
 export async function analyze(session: Session, request: AnalyzeRequest): Promise<TableEntry[]> {
@@ -52,7 +56,10 @@ class TableAnalysis {
     const keys = partitionedBy.flatMap((key) => named(columns, key) ?? []);
     const wanted = select(columns, request.columns, `\`${name}\` has no column`);
     const partitions = await this.partitions(keys);
-    if (request.partition) return { name, partitionedBy, partitions, columns };
+    if (request.partition) {
+      const partitionCount = (await this.ask(`SHOW PARTITIONS ${quote(name)}`)).length;
+      return { name, partitionedBy, partitionCount, partitions, columns };
+    }
 
     // Spark keeps no statistics for nested types or intervals.
     const measurable = wanted.filter(
@@ -67,7 +74,7 @@ class TableAnalysis {
     return {
       ...sparkTable(name, await this.describe("")),
       ...(partitions.length > 0 && { partitions }),
-      columns: wanted.map((column) => named(measured, column.name) ?? column),
+      columns: columns.map((column) => named(measured, column.name) ?? column),
     };
   }
 
@@ -110,7 +117,7 @@ class TableAnalysis {
     const pairs = keys.map((key, i) => ({ key, text: texts[i] ?? "" }));
     const described = await this.describe(partitionClause(pairs.map(({ key, text }) => [key.name, text])));
     const values = pairs.map(({ key, text }) =>
-      text === NULL_PARTITION ? null : literalOf(kindOfType(key.type), text),
+      NULL_PARTITION.test(text) ? null : literalOf(kindOfType(key.type), text),
     );
     return { values, ...sparkPartition(described) };
   }
