@@ -158,7 +158,9 @@ function definition(planner: PlannerFile): string {
     physicals: rules(physicals.filter((rule) => !isPairOperator(rule))),
     orderEnforcers: rules(enforcers.filter(({ property }) => property === "order")),
     distributionEnforcers: rules(enforcers.filter(({ property }) => property === "distribution")),
-    pairsAddInputs: pairs.every((rule) => wiring.costsOf(rule).every(({ inputs }) => !inputs)),
+    withInputsClause: rules(
+      [...physicals, ...enforcers].filter((rule) => wiring.costsOf(rule).some(({ inputs }) => inputs)),
+    ),
     joinsProvideOnlyKeys: physicals.every((rule) => !matchedJoin(rule.pattern, "") || providesOnlyKeys(rule)),
   };
   const entries = Object.entries(fields).map(([key, value]) => `${key}: ${value},`);

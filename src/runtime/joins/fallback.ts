@@ -37,7 +37,8 @@ export function approximate<S>(graph: JoinGraph<S>, written: JoinTree, rowsOf: (
   return pairs;
 }
 
-function linearOrders<S>(graph: JoinGraph<S>, rowsOf: (set: S) => number): (readonly number[])[] {
+/** Good left-deep orders of the leaves, the best first. */
+export function linearOrders<S>(graph: JoinGraph<S>, rowsOf: (set: S) => number): (readonly number[])[] {
   const { sets } = graph;
   const rows = graph.adjacent.map((_, leaf) => rowsOf(sets.of(leaf)));
   const edges = graph.adjacent.flatMap((others, a) =>

@@ -131,18 +131,15 @@ export class JoinGraph<S> {
     return conjunct;
   }
 
-  /** A set's leaves, breadth first from its lowest. Each prefix is connected, and has the same order. */
+  /** A set's leaves from its lowest, always on to the lowest neighbour. Each prefix is connected, and has the same order. */
   walk(set: S): number[] {
     const sets = this.sets;
     const order: number[] = [];
-    let rest = set;
-    for (
-      let level = sets.of(sets.lowest(set));
-      level !== sets.empty;
-      level = sets.and(this.reach(level), rest)
-    ) {
-      for (const leaf of leavesOf(sets, level)) order.push(leaf);
-      rest = sets.without(rest, level);
+    for (let rest = set, next = sets.of(sets.lowest(set)); next !== sets.empty;) {
+      const leaf = sets.lowest(next);
+      order.push(leaf);
+      rest = sets.without(rest, sets.of(leaf));
+      next = sets.and(sets.or(next, this.adjacent[leaf] as S), rest);
     }
     return order;
   }

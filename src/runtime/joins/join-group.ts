@@ -12,9 +12,6 @@ import type { JoinSpace } from "./space.js";
 export class JoinGroup<S = unknown> extends Group {
   /** The offset of its first pair. A group that only serves estimates has none. */
   firstPair = END;
-  /** A breadth-first order that begins with its leaves, when a larger group has one to hand down. */
-  walk: readonly number[] | undefined = undefined;
-  walkLength = 0;
 
   constructor(
     readonly space: JoinSpace<S>,

@@ -33,13 +33,21 @@ export function regionOf(root: Rel, isBoundary: (rel: Rel) => boolean): Region {
   const sorted = written
     .map((rel, at) => ({ rel, at, size: largestTable(rel), name: relationsOf(rel).join(" ") }))
     .sort((a, b) => b.size - a.size || compareKeys(a.name, b.name));
+  return reordered(
+    { leaves: written, tree },
+    sorted.map(({ at }) => at),
+  );
+}
+
+/** The same region with its leaves in the given order. */
+export function reordered({ leaves, tree }: Region, order: readonly number[]): Region {
   const position: number[] = [];
-  sorted.forEach(({ at }, leaf) => (position[at] = leaf));
+  order.forEach((at, leaf) => (position[at] = leaf));
   const renumber = (part: JoinTree): JoinTree =>
     typeof part === "number"
       ? (position[part] as number)
       : { join: part.join, left: renumber(part.left), right: renumber(part.right) };
-  return { leaves: sorted.map(({ rel }) => rel), tree: renumber(tree) };
+  return { leaves: order.map((at) => leaves[at] as Rel), tree: renumber(tree) };
 }
 
 function largestTable(rel: Rel): number {

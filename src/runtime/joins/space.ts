@@ -19,6 +19,8 @@ export class JoinSpace<S> {
   hasAlternatives = false;
   /** Set by the search, where the model allows it. */
   arrangements: Arrangements<S> | undefined = undefined;
+  /** For each set in `pairs`, the least that it costs; -1 until the search knows. Side by side, they stay in the cache. */
+  least: number[] = [];
   private readonly groups = new Map<S, Group>();
   /** By the index of a set in `pairs`, as are the two caches of masks. */
   private indexed: Group[] = [];
@@ -50,6 +52,7 @@ export class JoinSpace<S> {
   adopt(pairs: Pairs<S>): readonly Group[] {
     const { sets, size, keyed } = this.graph;
     this.pairs = pairs;
+    this.least = pairs.sets.map(() => -1);
     this.indexed = pairs.sets.map((set) => this.group(set));
     this.indexed.forEach((group, index) => {
       const first = pairs.first[index] as number;
@@ -131,15 +134,9 @@ export class JoinSpace<S> {
     };
   }
 
-  private splitOffLast(group: JoinGroup<S>): readonly [S, S] {
-    const { sets } = this.graph;
-    const walk = group.walk ?? this.graph.walk(group.set);
-    const length = group.walk ? group.walkLength : walk.length;
-    const last = sets.of(walk[length - 1] as number);
-    const rest = sets.without(group.set, last);
-    const below = this.group(rest);
-    if (below instanceof JoinGroup && !below.walk) [below.walk, below.walkLength] = [walk, length - 1];
-    return [rest, last];
+  private splitOffLast({ set }: JoinGroup<S>): readonly [S, S] {
+    const last = this.graph.sets.of(this.graph.walk(set).at(-1) as number);
+    return [this.graph.sets.without(set, last), last];
   }
 
   private splitByAssembly(group: JoinGroup<S>): readonly [S, S] {

@@ -23,7 +23,7 @@ export function dearerCost(
   return cheaper ? b : a;
 }
 
-export function compareTerms(a: readonly number[], b: readonly number[]): number {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return (a[i] as number) - (b[i] as number);
+export function compareTerms(a: readonly number[], b: readonly number[], from = 0): number {
+  for (let i = from; i < a.length; i++) if (a[i] !== b[i]) return (a[i] as number) - (b[i] as number);
   return 0;
 }

@@ -7,33 +7,32 @@ import { invalidNumber, isValid } from "./notes.js";
 
 /** A number for each relation: the hot case. */
 export class Estimate {
-  /** By `Rel.id`; -1 until derived. */
-  private readonly values: number[] = [-1.5];
+  /** By `Rel.id`. The numbers stay boxed, so handing one out allocates nothing. */
+  private readonly values: (number | undefined)[] = [undefined];
 
   constructor(
     private readonly model: Model,
     private readonly name: string,
     private readonly derive: (rel: Rel) => number,
-    private readonly atLeast: (rel: Rel) => number = () => 0,
+    private readonly atLeast?: (rel: Rel) => number,
   ) {}
 
   of(rel: Rel): number {
-    const known = rel.id < this.values.length ? (this.values[rel.id] as number) : -1;
-    return known >= 0 ? known : this.compute(rel);
+    return this.values[rel.id] ?? this.compute(rel);
   }
 
   private compute(rel: Rel): number {
     const derived = this.derive(rel);
-    if (!isValid(derived)) throw invalid(this.model, this.name, rel, derived, () => this.derive(rel));
-    const value = Math.max(derived, this.atLeast(rel));
-    while (this.values.length <= rel.id) this.values.push(-1);
-    return (this.values[rel.id] = value);
+    if (!isValid(derived)) throw invalid(this.model, this.name, rel, derived, this.derive, undefined);
+    const least = this.atLeast?.(rel) ?? 0;
+    return store(this.values, rel, derived < least ? least : derived);
   }
 }
 
 /** Any other metadata. Several parameters arrive as one list, which no later call shares. */
 export class Metadata<T, Key = undefined> {
-  private readonly values = new Map<Key, Map<number, T>>();
+  /** By `Rel.id`: keys and values in turn. A relation is asked about a few columns, so a scan beats a hash. */
+  private readonly entries: ((Key | T)[] | undefined)[] = [undefined];
 
   constructor(
     private readonly model: Model,
@@ -43,12 +42,10 @@ export class Metadata<T, Key = undefined> {
   ) {}
 
   of(rel: Rel, key: Key): T {
-    let byRel = this.values.get(key);
-    if (!byRel) this.values.set(key, (byRel = new Map()));
-    const known = byRel.get(rel.id);
-    if (known !== undefined || byRel.has(rel.id)) return known as T;
+    const entries = this.entries[rel.id] ?? store(this.entries, rel, []);
+    for (let i = 0; i < entries.length; i += 2) if (entries[i] === key) return entries[i + 1] as T;
     const value = this.compute(rel, key);
-    byRel.set(rel.id, value);
+    entries.push(key, value);
     return value;
   }
 
@@ -56,11 +53,29 @@ export class Metadata<T, Key = undefined> {
   compute(rel: Rel, key: Key): T {
     const value = this.derive(rel, key);
     if (typeof value !== "number") return value;
-    if (!isValid(value)) throw invalid(this.model, this.name, rel, value, () => this.derive(rel, key));
+    if (!isValid(value)) throw invalid(this.model, this.name, rel, value, this.derive, key);
     return this.atLeast ? (Math.max(value, this.atLeast(rel, key)) as T) : value;
   }
 }
 
-function invalid(model: Model, name: string, rel: Rel, value: number, again: () => void): Error {
-  return invalidNumber(name, describe(rel), value, model.listen(rel, again));
+function store<T>(byId: (T | undefined)[], rel: Rel, value: T): T {
+  // An array with long gaps would turn into a dictionary.
+  while (byId.length < rel.id) byId.push(undefined);
+  return (byId[rel.id] = value);
+}
+
+function invalid<Key>(
+  model: Model,
+  name: string,
+  rel: Rel,
+  value: number,
+  derive: (rel: Rel, key: Key) => unknown,
+  key: Key,
+): Error {
+  return invalidNumber(
+    name,
+    describe(rel),
+    value,
+    model.listen(rel, () => derive(rel, key)),
+  );
 }

@@ -132,8 +132,8 @@ export interface ModelDefinition<M extends Model, Params> extends Pick<
   readonly physicals: readonly PhysicalRule<M>[];
   readonly orderEnforcers: readonly PhysicalRule<M>[];
   readonly distributionEnforcers: readonly PhysicalRule<M>[];
-  /** No pair operator has an `inputs` clause, so a join costs at least the sum of its sides. */
-  readonly pairsAddInputs: boolean;
+  /** Those whose cost has an `inputs` clause. */
+  readonly withInputsClause: readonly PhysicalRule<M>[];
   /** Every order or distribution that a join provides is made of its equality keys. */
   readonly joinsProvideOnlyKeys: boolean;
 }

@@ -1,4 +1,4 @@
-import { intersection, union } from "../lists/sets.js";
+import { union } from "../lists/sets.js";
 import type { Column, Columns } from "../plan/column.js";
 import type { Call, Definition, Operator } from "../plan/operators.js";
 import type { Rel } from "../rel.js";
@@ -29,16 +29,28 @@ export function inputNeeds(rel: Rel, needed: Columns): readonly Columns[] {
       return [supplied(node.definition, readFromCte(node.body, node.name, [])), needed];
     case "Join":
     case "Apply": {
-      const wanted = needed.concat(conjunctColumns(node.on), node.kind === "Apply" ? node.right.free : []);
-      return [supplied(node.left, wanted), supplied(node.right, wanted)];
+      const read = conjunctColumns(node.on);
+      const wanted = node.kind === "Apply" ? read.concat(node.right.free) : read;
+      return [supplied(node.left, wanted, needed), supplied(node.right, wanted, needed)];
     }
     default:
-      return [supplied(node.input, needed.concat(readBy(node)))];
+      return [supplied(node.input, readBy(node), needed)];
   }
 }
 
-function supplied(input: Rel, wanted: Columns): Columns {
-  return intersection(input.columns, wanted);
+/** By column id: the number of the last call of `supplied` that wanted the column. */
+const wantedIn: number[] = [];
+let calls = 0;
+
+function supplied(input: Rel, read: Columns, passed: Columns = []): Columns {
+  const { columns } = input;
+  const call = ++calls;
+  while (wantedIn.length < input.planning.columnCount) wantedIn.push(0);
+  for (const { id } of read) wantedIn[id] = call;
+  for (const { id } of passed) wantedIn[id] = call;
+  const kept: Column[] = [];
+  for (const column of columns) if (wantedIn[column.id] === call) kept.push(column);
+  return kept.length === columns.length ? columns : kept;
 }
 
 function readBy(node: Extract<Operator<Rel>, { readonly input: Rel }>): Columns {

@@ -20,15 +20,17 @@ export interface PhaseRules {
   readonly bit: number;
   readonly relational: RuleIndex<RewriteRule<Model>>;
   readonly scalar: RuleIndex<ScalarRule<Model>>;
+  /** No scalar rule matches a bare column or literal. */
+  readonly skipsLeaves: boolean;
 }
 
 export function phasesOf(definition: AnyDefinition): readonly PhaseRules[] {
-  return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => ({
-    phase,
-    bit: 1 << i,
-    relational: new RuleIndex(definition.rewrites.filter((rule) => rule.phase === phase)),
-    scalar: new RuleIndex(definition.scalarRewrites.filter((rule) => rule.phase === phase)),
-  }));
+  return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => {
+    const relational = new RuleIndex(definition.rewrites.filter((rule) => rule.phase === phase));
+    const scalar = new RuleIndex(definition.scalarRewrites.filter((rule) => rule.phase === phase));
+    const skipsLeaves = scalar.for("Ref").length + scalar.for("Literal").length === 0;
+    return { phase, bit: 1 << i, relational, scalar, skipsLeaves };
+  });
 }
 
 /** Looking for a repeat costs time, so it starts only after this many steps in one place. */
@@ -88,18 +90,25 @@ class Pass {
   ) {}
 
   visit(start: Rel, needed: Columns): Rel {
+    start.place(needed);
+    if (start.settled & this.rules.bit) return start;
     let watch: Watch<Rel> | undefined;
-    for (let rel = start, step = 0; ; step++) {
-      rel.place(needed);
-      if (rel.settled & this.rules.bit) return rel;
-      this.descend();
-      rel = this.visitScalars(this.visitInputs(rel));
-      this.depth--;
+    for (let rel = this.visitBelow(start), step = 0; ; step++) {
       if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
-      const next = this.fire(rel);
-      if (next) rel = next;
-      else rel.settled |= this.rules.bit;
+      const next = rel.settled & this.rules.bit ? undefined : this.fire(rel, needed);
+      if (!next) {
+        rel.settled |= this.rules.bit;
+        return rel;
+      }
+      rel = next;
     }
+  }
+
+  private visitBelow(rel: Rel): Rel {
+    this.descend();
+    const visited = this.visitScalars(this.visitInputs(rel));
+    this.depth--;
+    return visited;
   }
 
   private descend(): void {
@@ -139,8 +148,7 @@ class Pass {
   }
 
   private readonly visitScalar = (start: Scalar): Scalar => {
-    const isLeaf = start.kind === "Ref" || start.kind === "Literal";
-    if (isLeaf && this.rules.scalar.for(start.kind).length === 0) return start;
+    if (this.rules.skipsLeaves && (start.kind === "Ref" || start.kind === "Literal")) return start;
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
       if (this.settledScalars.has(scalar)) return scalar;
@@ -164,16 +172,19 @@ class Pass {
     return undefined;
   }
 
-  private fire(rel: Rel): Rel | undefined {
+  /** The first result that differs from `rel`, even once the rules have settled what is below its root. */
+  private fire(rel: Rel, needed: Columns): Rel | undefined {
     const node = rel.node;
-    rel.planning.matched = rel;
     for (const rule of this.rules.relational.for(node.kind)) {
+      rel.planning.matched = rel;
       const result = rule.apply(this.model, rel, node);
       if (!result || same(result, rel)) continue;
       checkProduces(rule, rel, result);
       if (this.careful) checkReads(rule, rel, result);
       this.history.record(rule, this.rules.phase, rel);
-      return result;
+      result.place(needed);
+      const visited = result.settled & this.rules.bit ? result : this.visitBelow(result);
+      if (visited === result || !same(visited, rel)) return visited;
     }
     return undefined;
   }

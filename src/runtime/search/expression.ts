@@ -1,34 +1,55 @@
 import type { Shape } from "../model/model.js";
-import { type JoinPin, type LogicalPlan, mapInputs } from "../plan/operators.js";
+import { type Join, type JoinPin, type LogicalPlan, mapInputs } from "../plan/operators.js";
 import type { Node, Rel } from "../rel.js";
 
 /** What a physical node computes: the operators that it absorbed, over the expressions of its inputs. */
 export function expressionOf(shape: Shape, inputs: readonly LogicalPlan[]): LogicalPlan {
-  const open = new Map(shape.inputs.map(([, rel], i) => [rel, inputs[i] as LogicalPlan]));
-  const absorbed = new Map(shape.absorbed);
-  const [root] = shape.absorbed;
-  if (!root) return inputs[0] as LogicalPlan;
-
-  const nodeOf = (rel: Rel): Node => absorbed.get(rel) ?? rel.node;
-  const express = (rel: Rel): LogicalPlan => open.get(rel) ?? expressNode(rel, nodeOf(rel));
-  const expressNode = (rel: Rel, node: Node): LogicalPlan => {
+  const express = (rel: Rel): LogicalPlan => {
+    const open = inputs[positionOf(shape, rel)];
+    if (open) return open;
+    const node = nodeOf(shape, rel);
     if (node.kind === "Extension") return express(rel.planning.meaningOf(rel, node));
-    const expression = mapInputs(node, express) as LogicalPlan;
-    return node.kind === "Join" && expression.kind === "Join"
-      ? { ...expression, pin: pinOf(node.left, node.right) }
-      : expression;
+    if (node.kind !== "Join") return mapInputs(node, express) as LogicalPlan;
+    const { kind, joinKind, on, mark } = node;
+    return {
+      kind,
+      left: express(node.left),
+      right: express(node.right),
+      joinKind,
+      on,
+      mark,
+      pin: pinOf(shape, node),
+    };
   };
+  const root = shape.absorbed[0];
+  return root ? express(root[0]) : (inputs[0] as LogicalPlan);
+}
 
-  /** Whether `target` is the side itself, or lies under it with no join in between. */
-  const leadsTo = (side: Rel, target: Rel | undefined): boolean => {
-    const node = open.has(side) ? undefined : nodeOf(side);
-    return side === target || (node !== undefined && "input" in node && leadsTo(node.input, target));
-  };
-  const pinOf = (left: Rel, right: Rel): JoinPin => ({
-    build: leadsTo(left, shape.build) ? "left" : "right",
-    hints: (shape.hints ?? [])
-      .filter(({ input }) => leadsTo(left, input) || leadsTo(right, input))
-      .map(({ target, name, input }) => ({ target, name, side: leadsTo(left, input) ? "left" : "right" })),
-  });
-  return expressNode(...root);
+/** Among the inputs; past them for a relation that is not one. */
+function positionOf({ inputs }: Shape, rel: Rel): number {
+  let at = 0;
+  while (at < inputs.length && inputs[at]?.[1] !== rel) at++;
+  return at;
+}
+
+function nodeOf({ absorbed }: Shape, rel: Rel): Node {
+  for (const entry of absorbed) if (entry[0] === rel) return entry[1];
+  return rel.node;
+}
+
+/** Whether `target` is the side itself, or lies under it with no join in between. */
+function leadsTo(shape: Shape, side: Rel, target: Rel | undefined): boolean {
+  if (side === target) return true;
+  if (positionOf(shape, side) < shape.inputs.length) return false;
+  const node = nodeOf(shape, side);
+  return "input" in node && leadsTo(shape, node.input, target);
+}
+
+function pinOf(shape: Shape, { left, right }: Join<Rel>): JoinPin {
+  const hints: JoinPin["hints"][number][] = [];
+  for (const { target, name, input } of shape.hints ?? []) {
+    if (leadsTo(shape, left, input)) hints.push({ target, name, side: "left" });
+    else if (leadsTo(shape, right, input)) hints.push({ target, name, side: "right" });
+  }
+  return { build: leadsTo(shape, left, shape.build) ? "left" : "right", hints };
 }

@@ -1,15 +1,49 @@
 import { operatorOf, relationsOf } from "../describe.js";
 import type { CostVector, Model } from "../model/model.js";
+import type { Columns, Distribution, Ordering } from "../plan/column.js";
+import type { LogicalPlan } from "../plan/operators.js";
 import type { Alternative, Cost, Formula, PhysicalNode, Term, Why } from "../plan/physical.js";
+import type { Candidate } from "./candidate.js";
 import { expressionOf } from "./expression.js";
-import { type Candidate, type Goal, totalCost } from "./goal.js";
+import type { Goal } from "./goal.js";
 import type { Search } from "./search.js";
 
 const MOST_ALTERNATIVES = 5;
 
+class ChosenNode implements PhysicalNode {
+  readonly #formulas: () => readonly Formula[];
+
+  constructor(
+    readonly operator: string,
+    readonly logical: string | null,
+    readonly expression: LogicalPlan,
+    readonly columns: Columns,
+    readonly relations: readonly string[],
+    readonly rows: number,
+    readonly bytes: number,
+    readonly cost: Cost,
+    readonly total: Cost,
+    readonly order: Ordering,
+    readonly distribution: Distribution,
+    readonly inputs: readonly PhysicalNode[],
+    readonly inputNames: readonly string[],
+    readonly why: Why | undefined,
+    formulas: () => readonly Formula[],
+  ) {
+    this.#formulas = formulas;
+  }
+
+  /** On demand: taking notes for every node would cost more than planning a small query does. */
+  get terms(): readonly Term[] {
+    const lets = this.#formulas().filter(({ name }) => !Object.hasOwn(this.cost, name));
+    return lets.map(({ name, value, dimension }) => ({ name, value, dimension }));
+  }
+}
+
 /** Turns the winners below a solved goal into plain data. */
 export class Extractor {
   private readonly components: readonly string[];
+  private readonly zero: Cost;
 
   constructor(
     private readonly search: Search,
@@ -18,6 +52,7 @@ export class Extractor {
     private readonly explains: boolean,
   ) {
     this.components = search.definition.components.map(({ name }) => name);
+    this.zero = Object.fromEntries(this.components.map((name) => [name, 0]));
   }
 
   extract(goal: Goal): { readonly node: PhysicalNode; readonly total: CostVector } {
@@ -27,50 +62,41 @@ export class Extractor {
     const { rule, match } = winner;
     const below = winner.inputs.map((input) => this.extract(input));
     const inputs = below.map(({ node }) => node);
-    const shape = rule.shape(match);
-    rule.cost(model, match);
-    const own = model.lastCost();
-    const total = totalCost(
+    const { own, total } = winner.priced(
       model,
-      rule,
-      match,
-      own,
       below.map((input) => input.total),
     );
+    const shape = rule.shape(match);
     const root = shape.absorbed[0]?.[1];
     const formulas = (): readonly Formula[] => model.listen(match.self, () => rule.cost(model, match));
-    const components = this.components;
-    const node: PhysicalNode = {
-      operator: rule.name,
-      logical: root ? operatorOf(root) : null,
-      expression: expressionOf(
+    const sameTables = inputs.length === 1 && shape.absorbed.length <= 1 ? inputs[0]?.relations : undefined;
+    const node = new ChosenNode(
+      rule.name,
+      root ? operatorOf(root) : null,
+      expressionOf(
         shape,
         inputs.map(({ expression }) => expression),
       ),
-      columns: group.needed,
-      // Listing these for every node would take longer than planning a small query does.
-      get relations(): readonly string[] {
-        return relationsOf(group);
-      },
-      get terms(): readonly Term[] {
-        const lets = formulas().filter(({ name }) => !components.includes(name));
-        return lets.map(({ name, value, dimension }) => ({ name, value, dimension }));
-      },
-      rows: model.rowsOf(group),
-      bytes: model.bytesOf(group),
-      cost: this.named(own),
-      total: this.named(total),
-      order: wanted.order,
-      distribution: wanted.distribution,
+      group.needed,
+      sameTables ?? relationsOf(group),
+      model.rowsOf(group),
+      model.bytesOf(group),
+      this.named(own),
+      this.named(total),
+      wanted.order,
+      wanted.distribution,
       inputs,
-      inputNames: shape.inputs.map(([name]) => name),
-      why: this.explains ? this.explain(goal, winner, formulas()) : undefined,
-    };
+      shape.inputs.map(([name]) => name),
+      this.explains ? this.explain(goal, winner, formulas()) : undefined,
+      formulas,
+    );
     return { node, total };
   }
 
-  private named(cost: CostVector): Cost {
-    return Object.fromEntries(this.components.map((name, i) => [name, cost[i] as number]));
+  private named(vector: CostVector): Cost {
+    const cost = { ...this.zero };
+    for (let i = 0; i < vector.length; i++) cost[this.components[i] as string] = vector[i] as number;
+    return cost;
   }
 
   private explain(goal: Goal, winner: Candidate, costs: readonly Formula[]): Why {

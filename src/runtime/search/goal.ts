@@ -1,11 +1,12 @@
 import { describe } from "../describe.js";
-import { CostcError } from "../errors.js";
-import { addCosts, compareTerms } from "../model/costs.js";
-import type { CostVector, Match, Model, PhysicalRule } from "../model/model.js";
+import type { CostcError } from "../errors.js";
+import { compareTerms } from "../model/costs.js";
+import type { Match, PhysicalRule } from "../model/model.js";
 import { invalidNumber, isValid } from "../model/notes.js";
 import type { Distribution, Ordering } from "../plan/column.js";
 import type { PhysicalNode } from "../plan/physical.js";
 import type { Rel } from "../rel.js";
+import { Candidate, type Physical } from "./candidate.js";
 import type { Group } from "./group.js";
 import type { Search } from "./search.js";
 import {
@@ -18,19 +19,8 @@ import {
   type Wanted,
 } from "./wanted.js";
 
-export type Physical = PhysicalRule<Model>;
-
-/** One way to meet a goal, with the best plans for its inputs. */
-export interface Candidate {
-  readonly rule: Physical;
-  readonly match: Match;
-  readonly inputs: readonly Goal[];
-  readonly own: CostVector;
-  readonly total: CostVector;
-  readonly objective: readonly number[];
-  /** The position of its member in the group: the last word in a tie. */
-  readonly rank: number;
-}
+/** A generated rule. It takes its own module's view of the model, which the running model is known to have. */
+type Offerer = PhysicalRule<never>;
 
 /** What a physical operator asks of one input. */
 export interface Request {
@@ -39,9 +29,6 @@ export interface Request {
   readonly orderExists?: boolean;
   readonly distributionExists?: boolean;
 }
-
-/** Sums taken in another order differ in their last bits, and must not prune a tie. */
-const SLACK = 1 + 1e-12;
 
 /** A group and the properties wanted of it. Generated physical operators offer it their candidates. */
 export class Goal {
@@ -81,8 +68,8 @@ export class Goal {
   }
 
   /** Notes that a rule's `when`, by its position, failed. */
-  refuse(rule: Physical, condition: number): void {
-    this.refusals?.push([rule, condition]);
+  refuse(rule: Offerer, condition: number): void {
+    this.refusals?.push([rule as Physical, condition]);
   }
 
   /** Whether a candidate with this cost of its own could still win. NaN passes, to be reported by `offer`. */
@@ -116,44 +103,45 @@ export class Goal {
     return this.search.goal(input, order, distribution, orderExists, distributionExists);
   }
 
-  /** Must directly follow the call of the rule's cost, which gave `ownLeast`. */
-  offer(rule: Physical, match: Match, ownLeast: number, asked: readonly (Goal | undefined)[]): void {
-    if (asked.includes(undefined)) return;
+  /** `own` is the first term of the objective for the operator's own cost. */
+  offer(offerer: Offerer, match: Match, own: number, asked: readonly (Goal | undefined)[]): void {
+    const rule = offerer as Physical;
+    for (const input of asked) if (!input) return;
     const { search } = this;
-    const { model } = search;
     const inputs = this.guide
       ? search.guided(this.guide, rule, asked as readonly Goal[])
       : (asked as readonly Goal[]);
     if (!inputs) return;
-    if (Number.isNaN(ownLeast)) throw this.invalidCost(rule, match);
-    const own = model.lastCost();
-    const costs: CostVector[] = [];
+    if (Number.isNaN(own)) throw this.invalidCost(rule, match);
+    let below = 0;
     for (const input of inputs) {
-      const best = search.solve(input);
-      if (!best) return;
-      costs.push(best.total);
+      if (!(input.isSolved ? input.best : search.solve(input))) return;
+      below += input.least;
     }
-    const total = totalCost(model, rule, match, own, costs);
-    const objective = model.objective(total);
-    if ((objective[0] ?? 0) > this.bound) return;
-    this.consider({ rule, match, inputs, own, total, objective, rank: this.rank });
+    const adds = !search.definition.withInputsClause.includes(rule);
+    if (adds && own + below > this.bound) return;
+    const candidate = new Candidate(search.model, rule, match, inputs, own + below, this.rank);
+    if (!adds) candidate.least = candidate.objective[0] ?? 0;
+    this.consider(candidate);
   }
 
   consider(candidate: Candidate): void {
     this.candidates?.push(candidate);
     if (this.best && this.compare(candidate, this.best) >= 0) return;
     this.best = candidate;
-    this.least = candidate.objective[0] ?? 0;
-    if (this.search.prunes && !this.candidates) this.bound = this.least * SLACK;
+    this.least = candidate.least;
+    if (this.search.prunes && !this.candidates) this.bound = this.least * this.search.slack;
   }
 
   /** By the objective; then by name, the smaller last input, and position. Under `prefer`, by the tie order alone. */
   compare(a: Candidate, b: Candidate): number {
-    const byObjective = compareTerms(a.objective, b.objective);
-    if (byObjective !== 0) return byObjective;
+    if (a.least !== b.least) return a.least - b.least;
+    const { model, definition } = this.search;
+    const byLaterTerms = definition.objective.length > 1 ? compareTerms(a.objective, b.objective, 1) : 0;
+    if (byLaterTerms !== 0) return byLaterTerms;
     if (a.rule !== b.rule) return a.rule.name < b.rule.name ? -1 : 1;
-    const [lastOfA, lastOfB] = [a.inputs.at(-1), b.inputs.at(-1)];
-    const { model } = this.search;
+    const lastOfA = a.inputs.at(-1);
+    const lastOfB = b.inputs.at(-1);
     return (
       (lastOfA && lastOfB && model.rowsOf(lastOfA.group) - model.rowsOf(lastOfB.group)) || a.rank - b.rank
     );
@@ -170,21 +158,4 @@ export class Goal {
     const subject = `${rule.name} for ${describe(this.group)}`;
     return invalidNumber(definition.components[at]?.name ?? "cost", subject, cost[at] ?? NaN, formulas);
   }
-}
-
-export function totalCost(
-  model: Model,
-  rule: Physical,
-  match: Match,
-  own: CostVector,
-  inputs: readonly CostVector[],
-): CostVector {
-  if (inputs.length === 0) return own;
-  const declared = model.costOfInputs(rule.name, match, inputs);
-  if (declared?.some(Number.isNaN)) {
-    throw new CostcError(`the \`inputs\` of ${rule.name} multiply a cost by a number that is not 1 or more`, {
-      place: rule.place,
-    });
-  }
-  return addCosts(own, declared ?? inputs.reduce(addCosts));
 }

@@ -2,11 +2,11 @@ import { relationsOf } from "../describe.js";
 import { CostcError } from "../errors.js";
 import { edgesOf } from "../joins/edges.js";
 import { enumerate } from "../joins/enumerate.js";
-import { approximate } from "../joins/fallback.js";
+import { approximate, linearOrders } from "../joins/fallback.js";
 import type { JoinsToFollow } from "../joins/follow.js";
 import { JoinGraph } from "../joins/graph.js";
 import type { Pairs } from "../joins/pairs.js";
-import { isReorderable, type Region, regionOf } from "../joins/region.js";
+import { isReorderable, type Region, regionOf, reordered } from "../joins/region.js";
 import { NARROW_LIMIT, narrowSets, type Sets, wideSets } from "../joins/sets.js";
 import { JoinSpace } from "../joins/space.js";
 import type { Model, Rule } from "../model/model.js";
@@ -54,7 +54,7 @@ export class Memo {
       const isNarrow = region.leaves.length <= NARROW_LIMIT;
       const group = isNarrow
         ? this.insertRegion(narrowSets, region, needed)
-        : this.insertRegion(wideSets, region, needed);
+        : this.insertRegion(wideSets, this.inJoinOrder(region, needed), needed);
       if (group) return group;
     }
     const node = this.overGroups(rel, needed, builtBy, underFilter);
@@ -100,11 +100,27 @@ export class Memo {
     });
   }
 
-  private insertRegion<S>(sets: Sets<S>, region: Region, needed: Columns): Group | undefined {
+  private spaceOf<S>(sets: Sets<S>, region: Region, needed: Columns): JoinSpace<S> {
     const graph = new JoinGraph(sets, region.leaves.length, edgesOf(sets, region));
-    const space = new JoinSpace(this.model.planning, graph, region.leaves, needed, (leaf, columns) =>
+    return new JoinSpace(this.model.planning, graph, region.leaves, needed, (leaf, columns) =>
       this.insert(leaf, columns),
     );
+  }
+
+  /**
+   * A set's estimates come from a chain of joins in the order of its leaves. Among hundreds of tables those
+   * chains would dwarf the search, unless they are the joins that it looks at anyway. The order comes from
+   * estimates alone, so weights and budgets still have no say in them.
+   */
+  private inJoinOrder(region: Region, needed: Columns): Region {
+    const space = this.spaceOf(wideSets, region, needed);
+    const [order] = linearOrders(space.graph, (set) => this.model.rowsOf(space.group(set)));
+    const grouped = { leaves: space.leaves, tree: region.tree };
+    return order ? reordered(grouped, order) : grouped;
+  }
+
+  private insertRegion<S>(sets: Sets<S>, region: Region, needed: Columns): Group | undefined {
+    const space = this.spaceOf(sets, region, needed);
     const pairs = this.pairsOf(space, region);
     // Conditions written in odd places can leave no valid order but the written one.
     if (!pairs.isComplete) return undefined;

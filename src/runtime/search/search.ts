@@ -1,11 +1,13 @@
 import { relationsOf } from "../describe.js";
 import { JoinGroup } from "../joins/join-group.js";
 import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import type { JoinSpace } from "../joins/space.js";
 import { same } from "../lists/sameness.js";
 import type { AnyDefinition, Model, RuleIndex } from "../model/model.js";
 import type { Distribution, Ordering } from "../plan/column.js";
 import type { PhysicalNode } from "../plan/physical.js";
-import { type Candidate, Goal, type Physical } from "./goal.js";
+import type { Candidate, Physical } from "./candidate.js";
+import { Goal } from "./goal.js";
 import type { Group } from "./group.js";
 import {
   ANYWHERE,
@@ -22,7 +24,11 @@ import {
 /** Top-down search over the memo: each goal is solved once, and keeps its winner. */
 export class Search {
   readonly prunes: boolean;
+  /** An `inputs` clause adds up in another order than a bound does, and the last bits must not prune a tie. */
+  readonly slack: number;
   private readonly prefers: boolean;
+  /** A join costs at least the sum of its sides, and not only the dearer one. */
+  private readonly pairsAddInputs: boolean;
   private readonly table = new WantedTable();
 
   constructor(
@@ -33,6 +39,10 @@ export class Search {
     prune: boolean,
   ) {
     this.prefers = definition.objective.length === 0;
+    this.slack = definition.withInputsClause.length > 0 ? 1 + 1e-12 : 1;
+    this.pairsAddInputs = !definition.withInputsClause.some((rule) =>
+      definition.pairPhysicals.includes(rule),
+    );
     this.prunes = prune && !this.prefers;
   }
 
@@ -131,14 +141,16 @@ export class Search {
   }
 
   private implementPairs(goal: Goal, group: JoinGroup): void {
-    const data = group.space.pairs.data;
+    const { space } = group;
+    const data = space.pairs.data;
     const absorbing = this.physicals.for("Join");
     let first = END;
     if (this.prunes && !goal.guide) {
       // The pair with the cheapest inputs goes first: it sets a bound that most others cannot meet.
       let lowest = Infinity;
       for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
-        const floor = this.floorOf(group, data, at);
+        this.solveSides(space, data, at);
+        const floor = this.floorOf(space, data, at);
         if (floor < lowest) {
           lowest = floor;
           first = at;
@@ -147,7 +159,7 @@ export class Search {
       if (first !== END) this.implementPair(goal, group, first, lowest);
     }
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
-      const floor = first === END ? 0 : this.floorOf(group, data, at);
+      const floor = first === END ? 0 : this.floorOf(space, data, at);
       if (at !== first && floor <= goal.bound) this.implementPair(goal, group, at, floor);
       if (absorbing.length > 0) this.absorbPair(goal, group, at, absorbing);
     }
@@ -155,16 +167,21 @@ export class Search {
   }
 
   /** No plan for an input beats its plan for no properties. */
-  private floorOf({ space }: JoinGroup, data: Int32Array, at: number): number {
-    const left = this.leastCost(space.groupAt(data[at + LEFT] as number));
-    const right = this.leastCost(space.groupAt(data[at + RIGHT] as number));
-    return this.definition.pairsAddInputs ? left + right : Math.max(left, right);
+  private floorOf(space: JoinSpace<unknown>, data: Int32Array, at: number): number {
+    const left = space.least[data[at + LEFT] as number] as number;
+    const right = space.least[data[at + RIGHT] as number] as number;
+    return this.pairsAddInputs ? left + right : Math.max(left, right);
   }
 
-  private leastCost(group: Group): number {
-    const goal = this.plainGoal(group);
-    if (!goal.isStarted) this.solve(goal);
-    return goal.least;
+  /** Solves both sides of a pair for no properties, if that is still to do. */
+  private solveSides(space: JoinSpace<unknown>, data: Int32Array, at: number): void {
+    for (let field = LEFT; field <= RIGHT; field++) {
+      const index = data[at + field] as number;
+      if ((space.least[index] as number) >= 0) continue;
+      const goal = this.plainGoal(space.groupAt(index));
+      this.solve(goal);
+      space.least[index] = goal.least;
+    }
   }
 
   private implementPair(goal: Goal, group: JoinGroup, at: number, floor: number): void {
