@@ -75,33 +75,38 @@ export function holdsOf(rel: Rel): Conjuncts {
   }
 }
 
-/** What holds of one column alone. It follows the column down, and so costs the depth of a tree, not its size. */
+function withTestsOf(known: Conjuncts, conjuncts: Conjuncts, column: Column): Conjuncts {
+  const tests = conjuncts.filter((conjunct) => readsOnly(conjunct, column) && !isVolatile(conjunct));
+  return known.length === 0 ? tests : known.concat(tests);
+}
+
+/**
+ * What holds of one column alone, from the lowest operator up. It follows the column down, and so costs the
+ * depth of a tree, not its size.
+ */
 export function holdsOn(rel: Rel, column: Column): Conjuncts {
-  const found: Scalar[] = [];
-  const collect = (conjuncts: Conjuncts): Conjuncts => {
-    for (const conjunct of conjuncts)
-      if (readsOnly(conjunct, column) && !isVolatile(conjunct)) found.push(conjunct);
-    return found;
-  };
-  for (;;) {
-    const node = rel.standard;
-    if (node.kind === "Filter") {
-      collect(node.where);
-      rel = node.input;
-    } else if (node.kind === "Join" && node.joinKind !== "Full") {
+  const node = rel.standard;
+  switch (node.kind) {
+    case "Filter":
+      return withTestsOf(holdsOn(node.input, column), node.where, column);
+    case "Join": {
       const onRight = node.right.produces(column);
-      if (node.joinKind === "Inner") collect(node.on);
-      else if (onRight || column === node.mark) return found;
-      rel = onRight ? node.right : node.left;
-    } else if (node.kind === "Project") {
+      if (node.joinKind === "Inner")
+        return withTestsOf(holdsOn(onRight ? node.right : node.left, column), node.on, column);
+      return node.joinKind === "Full" || onRight || column === node.mark ? NONE : holdsOn(node.left, column);
+    }
+    case "Project": {
       const definition = node.define.find((each) => each.column === column);
-      if (definition?.value.kind === "Ref" && node.input.produces(definition.value.column)) {
-        const source = definition.value.column;
-        return collect(holdsOn(node.input, source).map(renaming([source], [column])));
-      }
-      if (definition) return collect(defined(definition));
-      rel = node.input;
-    } else if (node.kind === "Aggregate" && node.keys.includes(column)) rel = node.input;
-    else return collect(rel.holds);
+      if (!definition) return holdsOn(node.input, column);
+      if (definition.value.kind !== "Ref") return defined(definition);
+      const source = definition.value.column;
+      return node.input.produces(source)
+        ? holdsOn(node.input, source).map(renaming([source], [column]))
+        : NONE;
+    }
+    case "Aggregate":
+      return node.keys.includes(column) ? holdsOn(node.input, column) : NONE;
+    default:
+      return withTestsOf(NONE, rel.holds, column);
   }
 }

@@ -1,10 +1,10 @@
 import type { Column, Columns } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import { sameScalar } from "./equality.js";
-import { rejectsNulls, scalarRejectsNulls } from "./nulls.js";
+import { rejectsNull, rejectsNulls, scalarRejectsNulls } from "./nulls.js";
 import { type Bound, boundImplies, boundsOf, choicesOf, MOST_COMPARED, rangesConflict } from "./ranges.js";
 import { restate } from "./substitute.js";
-import { canFail, isVolatile, readsOnly, scalarColumns } from "./summary.js";
+import { canFail, isVolatile, readsAny, readsOnly, scalarColumns } from "./summary.js";
 import { asBool } from "./values.js";
 
 /** The steps that one proof may spend on splitting an `Or` into cases; past them the answer is "not proven". */
@@ -17,7 +17,8 @@ function termsOf(scalar: Scalar): Conjuncts {
 /** `goal` is provably true wherever the conjuncts are. */
 export function implies(conjuncts: Conjuncts, goal: Scalar): boolean {
   if (goal.kind === "Not" && goal.a.kind === "IsNull" && goal.a.a.kind === "Ref") {
-    return rejectsNulls(conjuncts, [goal.a.a.column]);
+    for (const conjunct of conjuncts) if (rejectsNull(conjunct, goal.a.a.column)) return true;
+    return false;
   }
   return !isVolatile(goal) && proves(conjuncts, goal, { steps: CASE_BUDGET });
 }
@@ -26,9 +27,7 @@ function proves(known: Conjuncts, goal: Scalar, budget: { steps: number }): bool
   if (provesDirectly(known, goal)) return true;
   if (goal.kind === "And") return goal.terms.every((term) => proves(known, term, budget));
   const columns = scalarColumns(goal);
-  const split = known.find(
-    (fact) => fact.kind === "Or" && scalarColumns(fact).some((c) => columns.includes(c)),
-  );
+  const split = known.find((fact) => fact.kind === "Or" && readsAny(fact, columns));
   if (split?.kind !== "Or") return false;
   const rest = known.filter((fact) => fact !== split);
   const cost = rest.length + (goal.kind === "Or" ? goal.terms.length : 1);
@@ -96,8 +95,8 @@ export function withoutImplied(conjuncts: Conjuncts): Conjuncts {
     const others = kept.filter(
       (other, j) =>
         j !== i &&
-        (other.kind !== "Or" || scalarColumns(other).length <= columns.length) &&
-        scalarColumns(other).some((column) => columns.includes(column)),
+        readsAny(other, columns) &&
+        (other.kind !== "Or" || scalarColumns(other).length <= columns.length),
     );
     if (others.length > 0 && implies(others, conjunct)) kept = kept.toSpliced(i, 1);
   }
@@ -106,10 +105,13 @@ export function withoutImplied(conjuncts: Conjuncts): Conjuncts {
 
 /** What one predicate says about the columns alone, in terms that are safe to evaluate on any row. */
 function restrict(predicate: Scalar, columns: Columns): Conjuncts {
-  const read = scalarColumns(predicate);
-  if (!read.some((column) => columns.includes(column))) return [];
+  if (!readsAny(predicate, columns)) return [];
   if (predicate.kind === "And") return predicate.terms.flatMap((term) => restrict(term, columns));
-  if (read.every((column) => columns.includes(column)) && !isVolatile(predicate) && !canFail(predicate)) {
+  if (
+    scalarColumns(predicate).every((column) => columns.includes(column)) &&
+    !isVolatile(predicate) &&
+    !canFail(predicate)
+  ) {
     return [predicate];
   }
   if (predicate.kind !== "Or") return [];

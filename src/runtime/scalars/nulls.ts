@@ -70,11 +70,21 @@ export function rejectsNulls(conjuncts: Conjuncts, columns: Columns): boolean {
   return conjuncts.some((conjunct) => neverIs(true, conjunct, columns));
 }
 
+/** `scalarRejectsNulls` for one column, with a short cut for the commonest conjuncts. */
+export function rejectsNull(conjunct: Scalar, column: Column): boolean {
+  if (conjunct.kind === "Compare" && conjunct.a.kind === "Ref") {
+    const { op, a, b } = conjunct;
+    if (b.kind === "Literal") return a.column === column && op !== "Same";
+    if (b.kind === "Ref") return (a.column === column || b.column === column) && op !== "Same";
+  }
+  return neverIs(true, conjunct, [column]);
+}
+
 /** The columns that are not null wherever the conjuncts are true. */
 export function notNullColumns(conjuncts: Conjuncts): Columns {
   const found: Column[] = [];
   for (const conjunct of conjuncts) {
-    for (const column of scalarColumns(conjunct)) if (neverIs(true, conjunct, [column])) found.push(column);
+    for (const column of scalarColumns(conjunct)) if (rejectsNull(conjunct, column)) found.push(column);
   }
   return distinctColumns(found);
 }

@@ -134,6 +134,13 @@ export function readsFrom(scalar: Scalar, source: { produces(column: Column): bo
   }
 }
 
+export function readsAny(scalar: Scalar, columns: Columns): boolean {
+  if (scalar.kind === "Ref") return columns.includes(scalar.column);
+  if (scalar.kind === "Not" || scalar.kind === "IsNull") return readsAny(scalar.a, columns);
+  if (scalar.kind === "Compare") return readsAny(scalar.a, columns) || readsAny(scalar.b, columns);
+  return scalarColumns(scalar).some((column) => columns.includes(column));
+}
+
 /** Whether the scalar reads this column and no other. */
 export function readsOnly(scalar: Scalar, column: Column): boolean {
   if (scalar.kind === "Not" || scalar.kind === "IsNull") return readsOnly(scalar.a, column);
