@@ -225,6 +225,8 @@ class Resolver {
     const kind = kindOfType(type) ?? "string";
     const rounded = typeof literal === "number" && kind !== "double" && mayBeRounded(literal, type);
     const text = textOf(kind, (rounded && this.source.digits([...path, step])) || literal);
+    // JavaScript would read such a year as one of our era.
+    if (kind !== "string" && text?.includes("(BC)")) return { kind, text, number: undefined };
     if (text !== undefined) return makeValue(kind, text);
     throw this.source.error(
       [...path, step],

@@ -24,9 +24,10 @@ export function parseColumn(lines: readonly Line[]): ColumnEntry {
     const text = details.text(label);
     if (text === undefined) return undefined;
     // Hive 2 gives timestamps in seconds since 1970. Spark adds the session's offset.
-    const plain = /^-?\d+$/.test(text)
-      ? fromNumber(kind, Number(text), 1000, text)
-      : text.replace(/ [-+]\d{4}$/, "");
+    const plain =
+      kind === "timestamp" && /^-?\d+$/.test(text)
+        ? fromNumber(kind, Number(text), 1000)
+        : text.replace(/ [-+]\d{4}$/, "");
     if (textOf(kind, plain) === undefined)
       throw details.error(label, `${label} is "${text}", which is no ${type}`);
     return literalOf(kind, plain);
@@ -61,7 +62,8 @@ function upright([header, values]: readonly Line[]): Line[] {
 }
 
 /** `msPerUnit` is for timestamps; dates are counted in days. */
-function fromNumber(kind: ValueKind, number: number, msPerUnit: number, text = String(number)): string {
+function fromNumber(kind: ValueKind, number: number, msPerUnit: number): string {
+  const text = String(number);
   if (kind !== "date" && kind !== "timestamp") return text;
   const iso = new Date(number * (kind === "date" ? MS_PER_DAY : msPerUnit)).toJSON() ?? text;
   return kind === "date" ? iso.replace(/T.*/, "") : iso.replace("T", " ").replace(/(\.000)?Z/, "");

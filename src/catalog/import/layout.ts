@@ -52,7 +52,7 @@ function splitterFor(texts: readonly string[]): Splitter {
     { mark: "\t", lines: linesWith(/\t/) },
     { mark: "|", lines: linesWith(/\|/) },
     { mark: ";", lines: linesWith(/;/) },
-    { mark: ",", lines: linesWith(/,(?! )/) },
+    { mark: ",", lines: linesWith(/,(?! [^\s,])/) },
     // Copied from a terminal, which turned the tabs into spaces.
     { mark: " ", lines: linesWith(/\S {2,}\S/) / 2 },
   ].sort((a, b) => b.lines - a.lines);
@@ -75,7 +75,7 @@ function splitBoxed(text: string, error: Line["error"]): string[] {
 
 /** Beeline quotes every cell or none. Unquoted, a comma in `decimal(7,2)` or before a space separates nothing. */
 function splitSeparated(text: string, mark: string): string[] {
-  const plain = mark === "," ? String.raw`(?:\([^()]*\)|<.*>|, |[^,])*` : `[^${mark}]*`;
+  const plain = mark === "," ? String.raw`(?:\([^()]*\)|<.*>|, (?=[^\s,])|[^,])*` : `[^${mark}]*`;
   const cell = new RegExp(`[${mark}](?:"((?:[^"]|"")*)"|'((?:[^']|'')*)'|(${plain}))(?=[${mark}]|$)`, "g");
   // With a separator put in front, an empty first cell is matched like any other.
   return [...`${mark}${text}`.matchAll(cell)].map(

@@ -5,6 +5,8 @@ export interface Token {
   readonly kind: "word" | "quoted" | "string" | "symbol" | "group";
   /** Without quotes. For a group, its opening bracket. */
   readonly text: string;
+  /** In upper case; empty for a quoted name, which is never a keyword. */
+  readonly keyword: string;
   readonly start: number;
   end: number;
   /** What a group's brackets hold. */
@@ -43,7 +45,14 @@ export function tokenize(file: SqlFile): Cursor {
       raw === "(" || (raw === "<" && /^(array|map|struct|uniontype)$/i.test(siblings.at(-1)?.text ?? ""));
     const kind = opens ? "group" : string ? "string" : quoted ? "quoted" : word ? "word" : "symbol";
     const text = quoted ? raw.slice(1, -1).replaceAll(raw.charAt(0).repeat(2), raw.charAt(0)) : raw;
-    const token: Token = { kind, text, start: match.index, end: match.index + raw.length, inner: [] };
+    const token: Token = {
+      kind,
+      text,
+      keyword: quoted ? "" : raw.toUpperCase(),
+      start: match.index,
+      end: match.index + raw.length,
+      inner: [],
+    };
     if (kind === "symbol" && /^(['"`]|\/\*)$/.test(raw))
       throw errorAt(file, token, `this ${raw} is never closed`);
     if (raw === ";" && group) break;
@@ -152,9 +161,8 @@ export class Cursor {
   }
 
   private matches(phrase: string, from: number): boolean {
-    return phrase.split(" ").every((word, ahead) => {
-      const token = this.tokens[from + ahead];
-      return token !== undefined && token.kind !== "quoted" && token.text.toUpperCase() === word;
-    });
+    const first = this.tokens[from]?.keyword;
+    if (!first || !phrase.startsWith(first)) return false;
+    return phrase.split(" ").every((word, ahead) => this.tokens[from + ahead]?.keyword === word);
   }
 }

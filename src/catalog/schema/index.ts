@@ -76,7 +76,7 @@ export function parseSchema(text: string, path: string): Schema {
     } else if (statement.take("DROP TABLE IF EXISTS", "DROP TABLE")) {
       for (const name of statement.split(","))
         drafts.delete(name.name("the table's name").text.toLowerCase());
-    } else if (statement.peek(1)?.text.toUpperCase() === "TABLE" && statement.peek(3)?.kind === "group") {
+    } else if (statement.peek(1)?.keyword === "TABLE" && statement.peek(3)?.kind === "group") {
       throw statement.error("expected CREATE");
     }
   }
@@ -100,7 +100,7 @@ function alter(table: () => TableDraft, action: Cursor): void {
     else if (action.take("DROP NOT NULL")) delete column.nullable;
     else if (action.take("SET DATA TYPE", "TYPE")) column.type = readType(action);
   } else if (action.sees("DROP", "RENAME", "CHANGE", "MODIFY", "REPLACE")) {
-    const message = `ALTER TABLE … ${action.peek()?.text.toUpperCase()} is not supported`;
+    const message = `ALTER TABLE … ${action.peek()?.keyword} is not supported`;
     throw action.error(message, action.peek(), "declare the table as it is now");
   }
 }

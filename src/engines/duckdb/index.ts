@@ -7,6 +7,7 @@ import { type Data, findData } from "../files.js";
 import { analyzeTables } from "./analyze.js";
 import { digest } from "./digest.js";
 import { profile } from "./profile.js";
+import { pattern } from "./quote.js";
 import { Session } from "./session.js";
 import { type Mounting, mountFiles, storedTables, type TableSource } from "./tables.js";
 
@@ -58,7 +59,8 @@ async function open(
     throw error;
   }
   const tableOf = (file: string): string | undefined =>
-    mounted?.find((table) => table.origin?.files.some(({ path }) => path === file))?.name;
+    mounted?.find((table) => table.origin?.files.some(({ path }) => file === path || file === pattern(path)))
+      ?.name;
 
   return {
     target: "duckdb",

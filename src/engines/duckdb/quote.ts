@@ -6,7 +6,11 @@ export function string(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
-/** A list of files for a reader, which would otherwise take `*`, `?` and `[` as wildcards. */
+/** A path for a reader, which would otherwise take `*`, `?` and `[` as wildcards. */
+export function pattern(path: string): string {
+  return path.replace(/[*?[]/g, "[$&]");
+}
+
 export function fileList(files: readonly { readonly path: string }[]): string {
-  return `[${files.map(({ path }) => string(path.replace(/[*?[]/g, "[$&]"))).join(", ")}]`;
+  return `[${files.map(({ path }) => string(pattern(path))).join(", ")}]`;
 }

@@ -59,6 +59,11 @@ export async function blaming<T>(path: string, work: () => Promise<T>): Promise<
     return await work();
   } catch (error) {
     if (!(error instanceof EngineError) || error.failure !== "failed") throw error;
+    if (error.message.includes("not possible to automatically detect")) {
+      throw new CostcError(`cannot read ${path}: no one way of writing CSV fits all its lines`, {
+        help: "look for mixed line ends (CRLF and LF), a quote that is not closed, or rows of different lengths",
+      });
+    }
     const [cause = ""] = error.message.split(/\n+(?:Possible |LINE \d|\s+file = |The search space)/);
     throw new CostcError(
       `cannot read ${path}: ${cause

@@ -2,9 +2,9 @@ import type { TableEntry } from "../../../catalog/file.js";
 import { named, nameOf } from "../../../catalog/names.js";
 import { canonicalType } from "../../../catalog/types.js";
 import { CostcError } from "../../../runtime/errors.js";
-import type { SqlType } from "../../../runtime/plan/value.js";
+import { kindOfType, type SqlType } from "../../../runtime/plan/value.js";
 import type { FileTable } from "../../files.js";
-import { fileList, string } from "../quote.js";
+import { fileList, pattern, string } from "../quote.js";
 import { fileOptions, type ReadOptions } from "../selection.js";
 import type { Session } from "../session.js";
 
@@ -44,7 +44,7 @@ export async function sniffDialect(
 ): Promise<Dialect> {
   const first = table.files.find((file) => file.bytes > 0) ?? table.files[0];
   const sniff = async (options = ""): Promise<Sniffed> => {
-    const path = fileList(first ? [first] : []).slice(1, -1);
+    const path = string(pattern(first?.path ?? ""));
     const [row] = await session.records<Sniffed>(`FROM sniff_csv(${path}, comment = ''${options})`, {
       signal,
     });
@@ -70,7 +70,8 @@ export async function sniffDialect(
   // A spreadsheet pads a title with empty fields, which makes it look like the header.
   for (let skip = sniffed.SkipRows + 1; isTitle(sniffed) && skip <= MAX_TITLE_LINES; skip++) {
     const below = await sniff(`, skip = ${skip}, delim = ${string(sniffed.Delimiter)}`).catch(() => sniffed);
-    if (below.HasHeader && !isTitle(below) && below.Columns.length === sniffed.Columns.length)
+    const names = !stored || below.Columns.some(({ name }) => named(stored, name));
+    if (names && below.HasHeader && !isTitle(below) && below.Columns.length === sniffed.Columns.length)
       sniffed = below;
   }
 
@@ -86,7 +87,7 @@ export async function sniffDialect(
   const skip = sniffed.SkipRows;
   if (skip > 0 && (!header || skip > MAX_TITLE_LINES)) {
     throw new CostcError(
-      `${first?.path}: line ${skip + 1} has ${columns.length} fields, unlike the lines above it`,
+      `${table.files.length > 1 ? first?.path : table.path}: line ${skip + 1} has ${columns.length} fields, unlike the lines above it`,
       {
         help: "give every row as many fields as the header, and quote values that hold the separator",
       },
@@ -102,8 +103,7 @@ export async function sniffDialect(
       columns.filter(({ name }) => named(stored, name)).length * 2 >= Math.min(columns.length, stored.length)
     )
   ) {
-    // With only text below it, DuckDB takes any first row for a header.
-    header &&= columns.some(({ type }) => type !== "varchar");
+    header &&= looksLikeHeader(columns, stored);
     const extra = first?.bytes ? columns.slice(stored.length) : [];
     if (first?.bytes && (columns.length < stored.length || extra.length > 1)) {
       const counts = `has ${columns.length} fields, and the schema gives \`${table.name}\` ${stored.length} columns`;
@@ -135,6 +135,17 @@ export async function sniffDialect(
   ];
   const files = table.files.filter((file) => file.bytes > 0 || file === first);
   return { reader: `read_csv(${fileList(files)}, ${options.join(", ")})`, delimiter, columns };
+}
+
+/** DuckDB takes any first row for a header when in doubt. A true one has words above numbers and dates. */
+function looksLikeHeader(cells: Dialect["columns"], declared: TableEntry["columns"]): boolean {
+  const typed = cells.filter(
+    (_, at) => (kindOfType(declared[at]?.type ?? "varchar") ?? "string") !== "string",
+  );
+  return (
+    typed.length > 0 &&
+    typed.every(({ name }) => /^(?!true$|false$|null$)\p{L}/iu.test(name) && !isUnnamed(name))
+  );
 }
 
 function isTitle({ HasHeader, Columns }: Sniffed): boolean {

@@ -1,0 +1,100 @@
+import { describe, expect, it } from "vitest";
+import { parseSchema } from "../../src/catalog/schema/index.js";
+import { openForAnalysis } from "../../src/engines/duckdb/index.js";
+import { findData } from "../../src/engines/files.js";
+import { folderWith } from "../support/folder.js";
+
+async function read(content, ddl?) {
+  const at = folderWith(typeof content === "string" ? { "t.csv": content } : content);
+  const warnings = [];
+  const engine = await openForAnalysis(findData(at()), ddl ? parseSchema(ddl, "s.sql") : [], (w) =>
+    warnings.push(w),
+  );
+  const { columns, rows } = await engine.query("FROM t");
+  await engine.close();
+  return { columns: columns.map(({ name, type }) => `${name} ${type}`).join(", "), rows, warnings };
+}
+
+const CLEAN = {
+  columns: "id bigint, price double, day date, note varchar",
+  rows: [
+    [1, 1234.5, "2024-01-31", "a b"],
+    [2, -0.25, "2024-02-03", null],
+  ],
+};
+
+describe("a CSV file", () => {
+  it.each([
+    ["clean", "id,price,day,note\n1,1234.5,2024-01-31,a b\n2,-0.25,2024-02-03,\n"],
+    [
+      "from a German spreadsheet",
+      "\uFEFFid;price;day;note\r\n1;1.234,5;31.01.2024;a b\r\n2;-0,25;03.02.2024;\r\n;;;\r\n",
+    ],
+    ["from an American one", 'id,price,day,note\n1,"1,234.50",1/31/2024,a b\n2,-0.25,2/3/2024,\n'],
+    [
+      "under a padded title",
+      "Sales,,,\n,,,\nid,price,day,note\n1,1234.5,31-Jan-2024,a b\n2,-0.25,03-Feb-2024,\n",
+    ],
+    [
+      "with spaces after commas",
+      "id, price, day, note\n1, 1234.5, 2024/01/31, a b\n2, -0.25, 2024/02/03, \n",
+    ],
+    ["with a closing separator", "id|price|day|note|\n1|1234.5|31/01/2024|a b|\n2|-0.25|03/02/2024|\\N|\n"],
+  ])("gives the same table %s", async (_, text) => expect(await read(text)).toMatchObject(CLEAN));
+
+  it("takes its names and types from a schema when it has no header", async () => {
+    const ddl = "CREATE TABLE t (id bigint, price double, day date, note string)";
+    expect(await read("1|1234.5|20240131|a b|\n2|-0.25|20240203||\n", ddl)).toMatchObject(CLEAN);
+    expect(
+      await read(
+        { "t/000000_0": "1\x011234.5\x012024-01-31\x01a b\n2\x01-0.25\x012024-02-03\x01\\N\n" },
+        ddl,
+      ),
+    ).toMatchObject(CLEAN);
+    expect((await read("x,y\nz,w\n", "CREATE TABLE t (a text, b text)")).rows).toEqual([
+      ["x", "y"],
+      ["z", "w"],
+    ]);
+    expect(await read("", ddl)).toMatchObject({ ...CLEAN, rows: [] });
+  });
+
+  it("is matched to a schema, and to the table's other files, by name", async () => {
+    const files = { "t/1.csv": "B,a\n1,007\n", "t/2.csv": "a,B\n008,2\n" };
+    const { rows } = await read(files, "CREATE TABLE t (a int, b varchar)");
+    expect(rows).toEqual([
+      ["1", 7],
+      ["2", 8],
+    ]);
+  });
+
+  it("keeps codes, long integers, line breaks and rows that start with #", async () => {
+    const { rows } = await read('tag,zip,big,text\n#1,01234,99999999999999999999,"a\nb"\nx,56789,N/A,NA\n');
+    expect(rows).toEqual([
+      ["#1", "01234", "99999999999999999999", "a\nb"],
+      ["x", "56789", null, "NA"],
+    ]);
+  });
+
+  it("is typed by all its rows, and says why a column stays text", async () => {
+    const { columns, warnings } = await read(`a,b,c\n${"1,1,$5\n".repeat(25_000)}1.5,Total,$6\n`);
+    expect(columns).toBe("a double, b varchar, c varchar");
+    expect(warnings).toEqual([
+      expect.stringContaining('holds "Total"'),
+      expect.stringContaining("have a unit"),
+    ]);
+  });
+
+  it.each([
+    ["d\n01/02/2024\n03/04/2024\n", "may have the day first or the month first"],
+    ['a,b\nx,"1,234"\ny,"5,678"\n', "may have a decimal point or a decimal comma"],
+    ["a;b\nx;1.234\ny;5.678\n", "may have a decimal point or a decimal comma"],
+    ["a,b\n1,2\n3,4,5\n6,7\n", "Line: 3"],
+    ["a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 fields"],
+    ['a,b\n1,"x\n2,y\n', "unterminated quote"],
+    ["", "is empty"],
+    ["a\n1\n1.5\n", 'declared integer, but holds "1.5"', "CREATE TABLE t (a int)"],
+    ["1,2\n", "has 2 fields", "CREATE TABLE t (a int, b int, c int)"],
+  ])("is refused when it reads %j", async (text, message, ddl?) => {
+    await expect(read(text, ddl)).rejects.toThrow(message);
+  });
+});
