@@ -3,13 +3,13 @@
 import { parseArgs } from "node:util";
 import { loadModel } from "../src/compiler/load/index.js";
 import { Sandbox } from "../src/lab/verify/sandbox.js";
-import { describeFinding, Fuzzer } from "../test/fuzz/fuzzer.js";
+import { describeFinding, Fuzzer, MODELS } from "../test/fuzz/fuzzer.js";
 
 const { values } = parseArgs({
   options: {
     queries: { type: "string", default: "20000" },
     from: { type: "string", default: "0" },
-    model: { type: "string", multiple: true, default: ["hive", "hive-rows", "calcite", "spark", "cout"] },
+    model: { type: "string", multiple: true, default: MODELS },
     show: { type: "string", multiple: true, default: [] },
     stop: { type: "string", default: "10" },
   },
@@ -33,7 +33,7 @@ for (; counts.same < Number(values.queries) && counts.crash + counts.wrong < Num
   }
   if (kind === "crash" || kind === "wrong" || values.show.includes(kind))
     console.log(`${describeFinding(seed, await fuzzer.shrink(found))}\n`);
-  if (seed % 2000 === 1999) console.error(`case ${seed}: ${JSON.stringify(counts)}`);
+  if (seed % 1000 === 999) console.error(`case ${seed}: ${JSON.stringify(counts)}`);
 }
 
 await sandbox.close();

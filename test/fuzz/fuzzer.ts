@@ -48,6 +48,8 @@ const RUN = 10;
 const DATABASES = 12;
 const DOMAIN = domainWith([], []);
 
+export const MODELS = ["hive", "hive-rows", "calcite", "spark", "spark-geometric", "cout", "duckdb"];
+
 export class Fuzzer {
   private readonly loaded = new Map<string, unknown>();
   private shared: { run: number; databases: Database[] } | undefined;
@@ -64,7 +66,11 @@ export class Fuzzer {
     const run = Math.floor(seed / RUN);
     if (this.shared?.run !== run) {
       const rows = new Random(seedFor(run, "rows"));
-      this.shared = { run, databases: rows.times(DATABASES, () => randomDatabase(rows, tables, DOMAIN)) };
+      const made = rows.times(DATABASES, () => randomDatabase(rows, tables, DOMAIN));
+      // The fullest comes first: it most often gives rows, and so stays loaded.
+      const size = (database: Database) =>
+        [...database.values()].reduce((sum, { length }) => sum + Math.sqrt(length), 0);
+      this.shared = { run, databases: made.toSorted((a, b) => size(b) - size(a)) };
     }
     const { databases } = this.shared;
     const database = databases[0]!;

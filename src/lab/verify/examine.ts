@@ -29,7 +29,7 @@ export interface Verdict {
 interface Budget {
   /** Stop after this many inputs that fire. */
   readonly firings: number;
-  /** Or after this many inputs; ten times as many, while none has fired. */
+  /** Or after this many more inputs, once one has fired. */
   readonly inputs: number;
   /** Pairs that DuckDB runs though the evaluator passed them. */
   readonly samples: number;
@@ -42,6 +42,7 @@ const BUDGETS: Readonly<Record<Subject["kind"], Budget>> = {
   physical: { firings: 30, inputs: 2000, samples: 3 },
   fact: { firings: 800, inputs: 5000, samples: 12 },
 };
+const INPUTS_TO_FIRE = 40_000;
 const DATABASES = 60;
 const DATABASES_PER_PAIR = 8;
 const PAIRS_PER_INPUT = 3;
@@ -49,19 +50,21 @@ const MAX_SUSPICIONS = 40;
 
 export interface Examination extends Bench {
   readonly signatures: readonly Signature[];
-  /** Scales every budget. */
-  readonly effort: number;
+  /** Scales the search for a first input that fires. */
+  readonly patience: number;
+  /** Scales the budget from then on. */
+  readonly depth: number;
 }
 
 export async function examine(examination: Examination, subject: Subject, random: Random): Promise<Verdict> {
-  const { planner, sandbox, signatures, effort } = examination;
+  const { planner, sandbox, signatures, patience, depth } = examination;
   const { name, kind, place, hints } = subject;
   const budget = BUDGETS[kind];
   const named = signatures.filter((signature) => hints.strings.includes(signature.name));
   const texts = hints.strings.filter((text) => !named.some((signature) => signature.name === text));
   const domain = domainWith(hints.numbers, texts);
   const catalogs = random.times(12, () => randomTables(random));
-  const databases = random.times(DATABASES * effort, () =>
+  const databases = random.times(DATABASES * depth, () =>
     randomDatabase(random, catalogs[0] as readonly Table[], domain),
   );
   const inputs = new Inputs(
@@ -89,30 +92,26 @@ export async function examine(examination: Examination, subject: Subject, random
       const seen = screen(pair, database, random);
       if (seen === "unknown") {
         // DuckDB takes over. It gets a share of the inputs, and nearly all of a rule that only it can judge.
-        const allowance =
-          budget.samples * effort * (tally.screened < delegated * DATABASES_PER_PAIR ? 25 : 3);
+        const allowance = budget.samples * depth * (tally.screened < delegated * DATABASES_PER_PAIR ? 25 : 3);
         return delegated++ < allowance ? execute(input, pair, database) : undefined;
       }
       tally.screened++;
       if (seen === "differ")
-        return suspicions++ < MAX_SUSPICIONS * effort ? execute(input, pair, database) : undefined;
+        return suspicions++ < MAX_SUSPICIONS * depth ? execute(input, pair, database) : undefined;
     }
-    if (tally.executed > 0 && sampled >= budget.samples * effort) return undefined;
+    if (tally.executed > 0 && sampled >= budget.samples * depth) return undefined;
     sampled++;
     return execute(input, pair, random.pick(databases));
   };
 
   let found: Counterexample | undefined;
-  const spent = (): boolean =>
-    tally.fired >= budget.firings * effort ||
-    inputs.drawn >= budget.inputs * effort * (tally.fired === 0 ? 10 : 1) + firstFiring;
-  let firstFiring = 0;
-  while (!found && !spent()) {
+  let lastInput = INPUTS_TO_FIRE * patience;
+  while (!found && inputs.drawn < lastInput && tally.fired < budget.firings * depth) {
     const input = inputs.next();
     if (!input) continue;
     const firing = fire(planner, subject, input);
     if (firing.kind === "pairs" && firing.pairs.length === 0) continue;
-    if (tally.fired++ === 0) firstFiring = inputs.drawn;
+    if (tally.fired++ === 0) lastInput = inputs.drawn + budget.inputs * depth;
     inputs.keep();
     if (firing.kind === "broken") found = await counterexample(examination, subject, input, new Map());
     else for (const pair of random.sample(firing.pairs, PAIRS_PER_INPUT)) found ??= await test(input, pair);

@@ -62,8 +62,12 @@ export async function verifyPlanner(
         for (const [index, subject] of queue) {
           options.onProgress?.(subject.name, index, subjects.length);
           const random = new Random(seedFor(seed, subject.name));
-          const scaled = subject.shipped ? effort : effort * boost;
-          verdicts[index] = await examine({ planner, sandbox, signatures, effort: scaled }, subject, random);
+          const depth = subject.shipped ? effort : effort * boost;
+          verdicts[index] = await examine(
+            { planner, sandbox, signatures, patience: effort, depth },
+            subject,
+            random,
+          );
         }
       }),
     );

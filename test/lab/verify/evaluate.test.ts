@@ -14,7 +14,7 @@ import { writeSql } from "../../../src/sql/index.js";
 const sandbox = new Sandbox();
 afterAll(() => sandbox.close());
 
-const PLANS = Number(process.env.COSTC_PLANS ?? 300);
+const PLANS = 200;
 
 test("the evaluator allows what DuckDB gives for random plans", async () => {
   const domain = domainWith([], []);

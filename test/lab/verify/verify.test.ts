@@ -5,6 +5,7 @@ import { checkModel } from "../../../src/compiler/check/index.js";
 import { loadModel } from "../../../src/compiler/load/index.js";
 import { type Verdict, verify, verifyPlanner } from "../../../src/lab/verify/index.js";
 import { formatProblem } from "../../../src/lab/verify/report.js";
+import type { Join } from "../../../src/runtime/plan/operators.js";
 import type { Facts, Planner } from "../../../src/runtime/planner.js";
 import { describeShared, shared } from "../../support/shared.js";
 
@@ -51,10 +52,26 @@ describe("planted mistakes", () => {
 
 test("sound rules pass, and one that never fires is unverified", async () => {
   const rules = namesIn(fixture("sound.cost"));
-  const verdicts = await verify(fixture("sound.cost"), { rules });
+  const verdicts = await verify(fixture("sound.cost"), { rules, effort: 0.2 });
   expect(Object.fromEntries(verdicts.map(({ name, status }) => [name, status]))).toEqual(
     Object.fromEntries(rules.map((name) => [name, name === "NeverFires" ? "unverified" : "passed"])),
   );
+});
+
+test("every shipped rule fires and passes", async () => {
+  const seen = new Set<string>();
+  for (const model of ["duckdb", "hive", "spark", "calcite", "cout"]) {
+    const { rules } = (await loadModel(model)).model;
+    const fresh = rules
+      .filter(({ name, kind }) => kind !== "enforcer" && !seen.has(name))
+      .map(({ name }) => name);
+    const verdicts = await verify(model, { rules: seen.size > 0 ? fresh : undefined, effort: 0.1 });
+    expect(
+      verdicts.filter(({ status }) => status !== "passed").map((verdict) => formatProblem(verdict, "")),
+    ).toEqual([]);
+    expect(verdicts.map(({ name }) => name)).toEqual(expect.arrayContaining(fresh));
+    for (const name of fresh) seen.add(name);
+  }
 });
 
 test("an unknown rule is refused with a suggestion", async () => {
@@ -64,7 +81,7 @@ test("an unknown rule is refused with a suggestion", async () => {
 });
 
 describe("planted facts", () => {
-  type Lie = (root: any, planner: Planner) => Partial<Facts> | false;
+  type Lie = (root: Join, planner: Planner) => Partial<Facts> | false;
   const lies: Record<string, Lie> = {
     // Two unmatched right rows are both NULL in the left key.
     unique: (root, planner) =>

@@ -78,6 +78,8 @@ export class Program {
     if (!this.machine.hasSingle) return false;
     const own = this.run(database);
     if (own.secondMatch || own.ties.length > 0) return true;
-    return !other.mustFail(database, run) && this.allows(database, run.rows);
+    // Unnesting computes rows that nothing asked for, and an empty input may spare a plan its failing part.
+    const excused = this.machine.hasApply || own.rows.length === 0;
+    return excused && !other.mustFail(database, run) && this.allows(database, run.rows);
   }
 }

@@ -142,12 +142,18 @@ export function definition(context: Context, reach: Reach, pattern?: Pattern): D
   return { column: context.column("v", TYPES[sort]), value };
 }
 
-export function calls(context: Context, reach: Reach, pattern: Shape, role: "aggregate" | "window"): Call[] {
+export function calls(
+  context: Context,
+  reach: Reach,
+  pattern: Shape,
+  role: "aggregate" | "window",
+  some = role === "window",
+): Call[] {
   const { random } = context;
   return random.nested(() => {
     const common = random.chance(0.7) ? focus(context, reach) : undefined;
     const allDistinct = random.chance(0.1);
-    const size = random.pick(role === "window" ? [1, 1, 2] : [0, 1, 1, 1, 2, 2, 3]);
+    const size = random.pick(some ? [1, 1, 2] : [0, 1, 1, 1, 2, 2, 3]);
     return context.list(pattern, size, () => {
       const scalars = new Scalars(context, common ?? focus(context, reach));
       const signature = scalars.signature([random.chance(0.5) ? role : "aggregate"], () => true);

@@ -70,7 +70,7 @@ function placed(context: Context, core: (outer: Columns) => Built): Built {
     return { ...right, plan, columns: [...left.columns, ...right.columns], outer: [] };
   }
   const input = random.nested(() => core([]));
-  if (place === "alone") return input;
+  if (place === "alone" && input.columns.length > 0) return input;
   const column = context.column("count", "integer");
   const calls = [{ column, name: "count", arguments: [], distinct: false }];
   return {

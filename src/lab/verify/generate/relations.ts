@@ -157,8 +157,9 @@ export function operator(
     case "Aggregate": {
       const from = input("input");
       const keys = someColumns(context, from, field("keys"), 0.3);
-      let made = calls(context, from, field("calls"), "aggregate");
-      while (keys.length + made.length === 0) made = calls(context, from, undefined, "aggregate");
+      // With neither keys nor calls it is one row of no columns: rare, but pruning makes it.
+      const some = keys.length === 0 && random.chance(0.9);
+      const made = calls(context, from, field("calls"), "aggregate", some);
       return built(
         { kind, input: from.plan, keys, calls: made },
         [...keys, ...outputs(made)],
