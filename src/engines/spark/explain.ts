@@ -3,14 +3,19 @@ import { inputsOf, type Join, type LogicalPlan } from "../../runtime/plan/operat
 type Side = "left" | "right";
 
 /** A join, known by the tables below each input: EXPLAIN shows no aliases. */
-interface JoinOf {
-  readonly left: readonly string[];
-  readonly right: readonly string[];
-}
-
-interface SparkJoin extends JoinOf {
+interface SparkJoin extends Record<Side, readonly string[]> {
   readonly operator: string;
   readonly build: Side | undefined;
+}
+
+interface PlannedJoin extends Record<Side, readonly PlannedTable[]> {
+  readonly join: Join;
+}
+
+interface PlannedTable {
+  readonly name: string;
+  /** Below a union, where Spark drops the branches that a filter empties. */
+  readonly optional: boolean;
 }
 
 export interface JoinCheck {
@@ -40,12 +45,12 @@ export function checkJoins(root: LogicalPlan, explained: string): JoinCheck[] {
       hints.length === 0 ||
       hints.some((hint) => hint.operator.test(operator) && (build ?? hint.side) === hint.side);
     const same = actual.filter(
-      ({ left, right }) => `${left} ${right}` === `${planned.left} ${planned.right}`,
+      ({ left, right }) => matches(planned.left, left) && matches(planned.right, right),
     );
     const hinted = hints.length > 0;
     if (same.some(follows)) return { hinted, departure: undefined };
 
-    const tables = (side: Side): string => `(${planned[side].join(", ") || "constants"})`;
+    const tables = (side: Side): string => listed(planned[side]);
     const subject = `${tables("left")} with ${tables("right")}`;
     const [other] = same;
     if (!other)
@@ -59,12 +64,29 @@ export function checkJoins(root: LogicalPlan, explained: string): JoinCheck[] {
   });
 }
 
-function plannedJoins(root: LogicalPlan): (JoinOf & { readonly join: Join })[] {
-  const joins: (JoinOf & { join: Join })[] = [];
+function matches(planned: readonly PlannedTable[], actual: readonly string[]): boolean {
+  const unmatched = [...actual];
+  for (const { name, optional } of planned.toSorted((a, b) => Number(a.optional) - Number(b.optional))) {
+    const at = unmatched.indexOf(name);
+    if (at >= 0) unmatched.splice(at, 1);
+    else if (!optional) return false;
+  }
+  return unmatched.length === 0;
+}
+
+function listed(tables: readonly PlannedTable[]): string {
+  const counts = new Map<string, number>();
+  for (const { name } of tables) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const names = [...counts].map(([name, count]) => (count > 1 ? `${name} ×${count}` : name));
+  return `(${names.sort().join(", ") || "constants"})`;
+}
+
+function plannedJoins(root: LogicalPlan): PlannedJoin[] {
+  const joins: PlannedJoin[] = [];
   // Spark inlines a CTE at each use.
-  const ctes = new Map<string, string[]>();
-  const tablesOf = (node: LogicalPlan): string[] => {
-    if (node.kind === "Scan") return [bareName(node.table.name)];
+  const ctes = new Map<string, PlannedTable[]>();
+  const tablesOf = (node: LogicalPlan): PlannedTable[] => {
+    if (node.kind === "Scan") return [{ name: bareName(node.table.name), optional: false }];
     if (node.kind === "CteScan") return ctes.get(node.name) ?? [];
     if (node.kind === "With") {
       ctes.set(node.name, tablesOf(node.definition));
@@ -72,7 +94,8 @@ function plannedJoins(root: LogicalPlan): (JoinOf & { readonly join: Join })[] {
     }
     const [left = [], right = []] = inputsOf(node).map(tablesOf);
     if (node.kind === "Join") joins.push({ join: node, left, right });
-    return [...left, ...right].sort();
+    const tables = [...left, ...right];
+    return node.kind === "Union" ? tables.map(({ name }) => ({ name, optional: true })) : tables;
   };
   tablesOf(root);
   return joins;
@@ -99,7 +122,7 @@ function sparkJoins(explained: string): SparkJoin[] {
       const build = /\bBuild(Left|Right)\b/.exec(text)?.[1]?.toLowerCase() as Side | undefined;
       joins.push({ operator, build, left: inputs[0] ?? [], right: inputs[1] ?? [] });
     }
-    return inputs.flat().sort();
+    return inputs.flat();
   };
   tablesOf(parseTree(explained));
   return joins;

@@ -48,3 +48,9 @@ test("another build side or algorithm", () => {
 test("another tree", () => {
   expect(departures(join(a, join(b, c)))[0]).toMatch("Spark does not join (b) with (c)");
 });
+
+test("a union's branch may be pruned, and no other table", () => {
+  const pair = join(a, b);
+  expect(departures(join(pair, { kind: "Union", left: c, right: a }))).toEqual([]);
+  expect(departures(join(pair, join(c, c)))).toContainEqual(expect.stringContaining("(a, b) with (c ×2)"));
+});
