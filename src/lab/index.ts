@@ -5,4 +5,5 @@ export type { AbReport, ComparedQuery } from "./ab/report.js";
 export { calibrate, type CalibrateReport, type CalibrateRequest } from "./calibrate/index.js";
 export { plan, type PlannedQuery, type PlanRequest } from "./plan.js";
 export { sweep, type SweepReport, type SweepRequest } from "./sweep/index.js";
+export { openEngine } from "../engines/index.js";
 export type { FailedQuery, QueryText } from "./workload.js";

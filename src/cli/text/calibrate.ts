@@ -3,15 +3,14 @@ import { digits, literal, nanoseconds, plural, times } from "../../lab/view/quan
 import { paint, paragraph, table } from "./layout.js";
 
 export function calibrationText(calibration: Calibration): string {
-  const { params, engine, trainedOn, heldOut, observations, error, overheadNs } = calibration;
+  const { params, engine, trainedOn, heldOut, observations, error, perOperator, overheadNs } = calibration;
   const errorRow = (name: string, { median, p90 }: TimeError): string[] => [name, times(median), times(p90)];
-  const basis =
-    overheadNs === undefined
-      ? `${plural(observations, "operator time")} of ${trainedOn.length} queries on ${engine}.`
-      : `the whole times of ${trainedOn.length} queries on ${engine}, which reports none per operator. ` +
-        `Each query also takes a fixed ${nanoseconds(overheadNs)}.`;
+  const basis = perOperator
+    ? `${plural(observations, "operator time")} of ${trainedOn.length} queries on ${engine}`
+    : `the whole times of ${trainedOn.length} queries on ${engine}, which reports none per operator`;
+  const overhead = overheadNs > 0 ? `, with a fixed ${nanoseconds(overheadNs)} for each` : "";
   return [
-    ...paragraph(`Fitted to ${basis}`),
+    ...paragraph(`Fitted to ${basis}${overhead}.`),
     "",
     ...table(["param", "before", "fitted", ""], params.map(paramRow), "lrrl"),
     "",

@@ -35,15 +35,17 @@ export interface TimeError {
 export interface Calibration {
   readonly model: LoadedVariant;
   readonly engine: string;
-  /** Every numeric param that a cost formula reads. */
+  /** The numeric params of cost formulas, apart from plain numbers that belong to estimates or rules. */
   readonly params: readonly CalibratedParam[];
   readonly trainedOn: readonly string[];
   readonly heldOut: readonly string[];
   readonly observations: number;
   /** On the held-out queries. */
   readonly error: { readonly before: TimeError; readonly after: TimeError };
-  /** What every query takes beside its operators, where the engine times only whole queries. */
-  readonly overheadNs: number | undefined;
+  /** False if the engine times only whole queries. */
+  readonly perOperator: boolean;
+  /** What each timed operator or query takes whatever its rows. Both errors allow for it; no param holds it. */
+  readonly overheadNs: number;
 }
 
 export interface CalibrateReport {
@@ -120,28 +122,32 @@ function fitSamples(model: LoadedVariant, samples: readonly Sample[], { engine }
 
   const values = model.planner.params(model.variant);
   const valueOf = ({ name }: ParamInfo): number => Number(values[name]);
+  const onlyCosts = ({ readBy }: ParamInfo): boolean =>
+    !readBy.includes("estimate") && !readBy.includes("rule");
   const costed = model.planner.model.params.filter(
-    ({ type, readBy }) => type.kind === "number" && readBy.includes("cost"),
+    (param) =>
+      param.type.kind === "number" &&
+      param.readBy.includes("cost") &&
+      (onlyCosts(param) || param.type.dimension.time !== 0),
   );
-  const candidates = costed.filter(({ readBy }) => !readBy.includes("estimate") && !readBy.includes("rule"));
+  const candidates = costed.filter(onlyCosts);
   const current = Object.fromEntries(candidates.map((param) => [param.name, valueOf(param)]));
   const predictAll = (settings: Settings): number[] =>
     training.flatMap((sample) => predict(model, sample, settings));
   const linear = findLinear(candidates, current, predictAll);
 
-  // A last unknown takes up what a whole query costs beside its operators.
-  const overhead = engine.profile ? [] : [1];
   const predicted = predictAll(current);
+  // A last unknown, of slope 1, takes up what starting an operator or a query costs whatever its rows.
   const equations = training
     .flatMap((sample) => sample.observations)
     .map(({ ns }, i) => ({
-      slopes: [...linear.map(({ slopes }) => slopes[i] ?? 0), ...overhead],
+      slopes: [...linear.map(({ slopes }) => slopes[i] ?? 0), 1],
       constant:
         (predicted[i] ?? 0) - sum(linear.map(({ param, slopes }) => (slopes[i] ?? 0) * valueOf(param))),
       measured: ns,
     }));
-  const findings = fit(equations, [...linear.map(({ param }) => valueOf(param)), ...overhead.map(() => 0)]);
-  const names = [...linear.map(({ param }) => param.name), "the fixed cost of a query"];
+  const findings = fit(equations, [...linear.map(({ param }) => valueOf(param)), 0]);
+  const names = [...linear.map(({ param }) => param.name), "the fixed overhead"];
 
   const params = costed.map((param): CalibratedParam => {
     const finding = findings[names.indexOf(param.name)];
@@ -158,12 +164,14 @@ function fitSamples(model: LoadedVariant, samples: readonly Sample[], { engine }
     ...Object.fromEntries(params.flatMap((p) => ("after" in p ? [[p.param.name, p.after]] : []))),
   };
   const fixed = findings[linear.length];
-  const overheadNs = fixed && (fixed.kind === "fitted" ? fixed.value : 0);
+  const overheadNs = fixed?.kind === "fitted" ? fixed.value : 0;
 
   const errorUnder = (settings: Settings): TimeError => {
     const factors = heldOut.map((sample) => {
       const measured = sum(sample.observations.map(({ ns }) => ns));
-      const ratio = (sum(predict(model, sample, settings)) + (overheadNs ?? 0) + 1) / (measured + 1);
+      const ratio =
+        (sum(predict(model, sample, settings)) + overheadNs * sample.observations.length + 1) /
+        (measured + 1);
       return Math.max(ratio, 1 / ratio);
     });
     return { median: median(factors), p90: quantile(factors, 0.9) };
@@ -176,6 +184,7 @@ function fitSamples(model: LoadedVariant, samples: readonly Sample[], { engine }
     heldOut: heldOut.map((sample) => sample.query),
     observations: equations.length,
     error: { before: errorUnder(current), after: errorUnder(fitted) },
+    perOperator: engine.profile !== undefined,
     overheadNs,
   };
 }

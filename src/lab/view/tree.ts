@@ -16,13 +16,23 @@ export interface TreeNode {
   readonly actualRows: number | undefined;
   readonly physical: PhysicalNode | undefined;
   readonly inputs: readonly TreeNode[];
+  /** Of a node that reads a CTE. */
+  readonly definition?: TreeNode | undefined;
 }
 
 export function planTree(root: PhysicalNode, actual?: ActualRows): TreeNode {
   const describer = new Describer(root);
+  const definitions = new Map<string, TreeNode>();
   const visit = (node: PhysicalNode, build: boolean): TreeNode => {
+    const { expression } = node;
     const joins = ownOperators(node).filter((operator) => operator.kind === "Join");
     const built = joins.map((join) => join[join.pin?.build ?? "right"]);
+    const inputs = node.inputs.map((input) => {
+      const tree = visit(input, built.includes(input.expression));
+      if (expression.kind === "With" && expression.definition === input.expression)
+        definitions.set(expression.name, tree);
+      return tree;
+    });
     return {
       operator: node.operator,
       detail: printable(describer.node(node)),
@@ -32,7 +42,8 @@ export function planTree(root: PhysicalNode, actual?: ActualRows): TreeNode {
       rows: node.rows,
       actualRows: actual?.get(node),
       physical: node,
-      inputs: node.inputs.map((input) => visit(input, built.includes(input.expression))),
+      inputs,
+      definition: expression.kind === "CteScan" ? definitions.get(expression.name) : undefined,
     };
   };
   return visit(root, false);
@@ -70,7 +81,8 @@ export function errorOf({ rows, actualRows }: TreeNode): number | undefined {
 
 /** Whether a node's estimate is at least twice as far off as the worst of its inputs'. */
 export function errorBegins(node: TreeNode): boolean {
-  return (errorOf(node) ?? 1) >= 2 * Math.max(1, ...node.inputs.map((input) => errorOf(input) ?? 1));
+  const sources = node.definition ? [node.definition] : node.inputs;
+  return (errorOf(node) ?? 1) >= 2 * Math.max(1, ...sources.map((input) => errorOf(input) ?? 1));
 }
 
 /** The nodes of `tree` that `other` lacks: it has no such operator over the same tables, split the same way. */
