@@ -7,7 +7,7 @@ import { closest, listed } from "../resolve/suggest.js";
 import { checkAllFields, checkGivenFields, discard, labelOf } from "./arguments.js";
 import { type Context, failed } from "./context.js";
 import { findUncovered, isCatchAll } from "./coverage.js";
-import { checkLets } from "./declaring.js";
+
 import { adapt, expectType, unify } from "./expect.js";
 import { inferAccess, isAccess } from "./members.js";
 import { inferBinary, inferUnary } from "./operators.js";
@@ -200,9 +200,16 @@ function inferWith(scope: Scope, node: syntax.Of<syntax.Expression, "with">): Ex
   return scope.context.error(target.span, "`with` needs to know which operator this is", { help });
 }
 
-/** `{ let x = a return b }` is `case a { x => b }`. */
+/** `{ let x = a return b }` is `case a { x => b }`, where `x` does not know which member of a group `a` matched. */
 function inferBlock(scope: Scope, { clauses, span }: syntax.Block, hint: Type | undefined): Expression {
-  const lets = checkLets(scope, clauses);
+  const lets = clauses.flatMap((clause) => {
+    if (clause.kind !== "let") return [];
+    const value = scope.infer(clause.value);
+    return {
+      value,
+      local: scope.declare(clause.name, value.kind === "local" ? widen(value.type) : value.type),
+    };
+  });
   const last = clauses.at(-1);
   const result = last?.kind === "return" ? scope.infer(last.value, hint) : failed(span);
   return lets.reduceRight<Expression>((body, { local, value }) => {

@@ -9,7 +9,7 @@ import type { Draft } from "./context.js";
 import { expectType } from "./expect.js";
 import type { Scope } from "./scope.js";
 import { localSymbol, memberSymbols, type Symbol } from "./symbols.js";
-import { aType, commonType, ERROR, fits, hasError, presentOf, relOf } from "./types.js";
+import { aType, commonType, ERROR, fits, hasError, presentOf, relOf, widen } from "./types.js";
 
 /** Checks one pattern, and binds its names in `scope`. */
 export class PatternChecker {
@@ -37,8 +37,8 @@ export class PatternChecker {
           inner?.kind === "operator"
             ? relOf(inner.operator)
             : present || (pattern && !admitsNone(pattern))
-              ? presentOf(type)
-              : type;
+              ? widen(presentOf(type))
+              : widen(type);
         const local = this.bind(node.name, own);
         return local
           ? { kind: "bind", local, pattern, type, span }

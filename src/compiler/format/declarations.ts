@@ -36,7 +36,7 @@ export class FilePrinter extends ExpressionPrinter {
         ];
       }
       case "logical": {
-        const fields = this.parameters("()", node.parameters, node.parameters.at(-1)?.span.end ?? 0);
+        const fields = this.parameters("()", node.parameters, node.means?.span.start ?? node.span.end);
         return group([
           head,
           fields,

@@ -1,1 +1,1 @@
-export const sketch = (): number => 1;
+export const sketch = (column: { readonly id: number }, value: unknown): number => (value ? column.id : 1);

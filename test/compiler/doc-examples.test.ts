@@ -1,0 +1,32 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "../../grammar/parser.js";
+import { formatDiagnostics } from "../../src/compiler/diagnostics.js";
+import { packageRoot } from "../../src/compiler/package-root.js";
+import { checkTexts } from "./check/support.js";
+
+const pages = ["README.md", ...readdirSync(join(packageRoot, "docs")).map((file) => `docs/${file}`)].filter(
+  (page) => page.endsWith(".md") && existsSync(join(packageRoot, page)),
+);
+
+const blocks = pages.flatMap((page) => {
+  const text = readFileSync(join(packageRoot, page), "utf8");
+  return [...text.matchAll(/^ *```cost( fragment)?\n([^]*?)^ *```/gm)].map((match) => ({
+    place: `${page}:${text.slice(0, match.index).split("\n").length}`,
+    isFragment: match[1] !== undefined,
+    code: match[2]!,
+  }));
+});
+
+test.each(blocks.filter(({ isFragment }) => !isFragment))("the example at $place compiles", ({ code }) => {
+  expect(formatDiagnostics(checkTexts({ example: code }, { library: "detect" }).diagnostics)).toBe("");
+});
+
+test.each(blocks.filter(({ isFragment }) => isFragment))("the fragment at $place parses", ({ code }) => {
+  const readings = [code, `physical P {\n${code}}`, `param p = ${code}`, `param p = case p {\n${code}}`];
+  expect(
+    readings.some((text) => parse(text).problems.length === 0),
+    parse(code).problems[0]?.message,
+  ).toBe(true);
+});
