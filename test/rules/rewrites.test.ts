@@ -66,6 +66,19 @@ test.each(files)("%s", async (file) => {
   await expect(updated.join("\n")).toMatchFileSnapshot(join(folder, file));
 });
 
+test.each([
+  ["EagerAggregate", "SELECT v, count(*), count(y), avg(y), min(y) FROM a JOIN b ON x = u GROUP BY v"],
+  ["EagerAggregate", "SELECT count(*), sum(y) FROM a JOIN b ON x = u WHERE v > 100"],
+  ["ReduceAggregateBySemiJoin", "SELECT x, (SELECT count(*) FROM b WHERE u = x) FROM a WHERE y > 1"],
+])("each alternative of %s gives the rows of %s", async (rule, sql) => {
+  const alternatives = (await loadModel("duckdb")).fire(rule, planner.rewrite(await bindQuery(sql, catalog)));
+  expect(alternatives).not.toEqual([]);
+  for (const alternative of alternatives) {
+    const rows = await engine.query(writeSql(alternative), { mode: "written" });
+    expect(compareResults(await engine.query(sql), rows)).toBeUndefined();
+  }
+});
+
 test("every rewrite fires in some case", () => {
   const shown = files.flatMap(casesIn).flatMap(({ fires }) => fires);
   const rewrites = planner.model.rules.filter(({ kind }) => kind === "rewrite");

@@ -1,6 +1,6 @@
 import type { Column, Columns } from "../plan/column.js";
 import type { Definition } from "../plan/operators.js";
-import type { Conjuncts, Scalar } from "../plan/scalar.js";
+import type { Conjuncts } from "../plan/scalar.js";
 import type { Rel } from "../rel.js";
 import { sameScalar } from "../scalars/equality.js";
 import { renaming, restate } from "../scalars/substitute.js";
