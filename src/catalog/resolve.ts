@@ -6,12 +6,11 @@ import type {
   Table,
   TableColumn,
 } from "../runtime/plan/table.js";
-import { kindOfType, makeValue, type SqlType, type Value } from "../runtime/plan/value.js";
-import type { CatalogFile, ColumnEntry, ForeignKeyEntry, Literal, TableEntry } from "./file.js";
-import { textOf } from "./literal.js";
+import type { CatalogFile, ColumnEntry, ForeignKeyEntry, TableEntry } from "./file.js";
 import { named, nearest, suggest } from "./names.js";
 import { warnAt } from "./shape.js";
 import type { Path, Source } from "./source.js";
+import { resolveStats, resolveValue } from "./statistics.js";
 import type { Warn } from "./text.js";
 import { canonicalType, typeMeant } from "./types.js";
 
@@ -20,12 +19,6 @@ export function resolveCatalog(file: CatalogFile, source: Source, warn: Warn | u
   const resolver = new Resolver(file.tables, source, warn);
   return { tables: file.tables.map((table, index) => resolver.table(table, ["tables", index])) };
 }
-
-const EXAMPLES: Readonly<Record<string, string>> = {
-  date: 'write dates as "2024-01-31"',
-  timestamp: 'write timestamps as "2024-01-31 23:59:00"',
-  time: 'write times as "23:59:00"',
-};
 
 class Resolver {
   private readonly byName: Map<string, TableEntry>;
@@ -155,7 +148,9 @@ class Resolver {
       }
       return {
         values: values.map((value, key) =>
-          value === null ? undefined : this.value(value, types[key] ?? "unknown", at, key),
+          value === null
+            ? undefined
+            : resolveValue(value, types[key] ?? "unknown", this.source, [...at, key]),
         ),
         rows: rows ?? undefined,
         bytes: bytes ?? undefined,
@@ -185,72 +180,9 @@ class Resolver {
       type,
       nullable: !inPrimaryKey && (entry.nullable ?? true),
       width: entry.width ?? undefined,
-      stats: this.stats(entry, type, table.rows, path),
+      stats: resolveStats(entry, type, table.rows, this.source, path),
     };
   }
-
-  private stats(
-    entry: ColumnEntry,
-    type: SqlType,
-    rows: number | undefined,
-    path: Path,
-  ): ColumnStats | undefined {
-    const bound = (field: "min" | "max"): Value | undefined => {
-      const literal = entry[field] ?? undefined;
-      return literal === undefined ? undefined : this.value(literal, type, path, field);
-    };
-    const [min, max] = [bound("min"), bound("max")];
-    if ((min?.number ?? NaN) > (max?.number ?? NaN)) {
-      throw this.source.error([...path, "min"], `the \`min\` of \`${entry.name}\` is above its \`max\``);
-    }
-    const boundsPath = [...path, "histogram"];
-    const bounds = (entry.histogram ?? []).map((literal, at) => this.value(literal, type, boundsPath, at));
-    const fall = bounds.findIndex(
-      (value, at) => at > 0 && (value.number ?? NaN) < (bounds[at - 1]?.number ?? NaN),
-    );
-    if (fall >= 0) throw this.source.error([...boundsPath, fall], "a histogram's bounds must ascend");
-
-    const listed = (entry.common ?? []).map(({ value, share }, at) => ({
-      value: this.value(value, type, [...path, "common", at], "value"),
-      share,
-    }));
-    const common = (listed.length > 0 ? listed : truths(entry, rows)).sort((a, b) => b.share - a.share);
-    const ndv = entry.distinct ?? (listed.length === 0 && common.length > 0 ? common.length : undefined);
-    const nulls = entry.nulls ?? undefined;
-    if ((ndv ?? nulls ?? min ?? max ?? common[0] ?? bounds[0]) === undefined) return undefined;
-    return { ndv, nulls, min, max, common, histogram: bounds.length > 1 ? { bounds } : undefined };
-  }
-
-  private value(literal: Literal, type: SqlType, path: Path, step: string | number): Value {
-    const kind = kindOfType(type) ?? "string";
-    const rounded = typeof literal === "number" && kind !== "double" && mayBeRounded(literal, type);
-    const text = textOf(kind, (rounded && this.source.digits([...path, step])) || literal);
-    // JavaScript would read such a year as one of our era.
-    if (kind !== "string" && text?.includes("(BC)")) return { kind, text, number: undefined };
-    if (text !== undefined) return makeValue(kind, text);
-    throw this.source.error(
-      [...path, step],
-      `${JSON.stringify(literal)} is not a ${type} value`,
-      EXAMPLES[kind],
-    );
-  }
-}
-
-function mayBeRounded(number: number, type: SqlType): boolean {
-  if (Number.isInteger(number)) return !Number.isSafeInteger(number);
-  return type.startsWith("decimal") && String(number).length > 16;
-}
-
-/** A boolean's counts as common values. */
-function truths(
-  { trues, falses, nulls }: ColumnEntry,
-  rows: number | undefined,
-): ColumnStats["common"][number][] {
-  const all = Math.max(rows ?? 0, (trues ?? 0) + (falses ?? 0) + (nulls ?? 0));
-  return [
-    { value: makeValue("boolean", "true"), share: (trues ?? 0) / all },
-    { value: makeValue("boolean", "false"), share: (falses ?? 0) / all },
-  ].filter(({ share }) => share > 0);
 }
 
 /** A sum, if every term is known. */
