@@ -67,7 +67,7 @@ describeShared("the workloads", () => {
     const planner = await loadModel(model);
     const queries = [...(await job), ...(await tpcds)];
     const finite = queries.filter(([, query]) =>
-      Object.values(planner.plan(query).cost).every(Number.isFinite),
+      Object.values(planner.plan(query, { budget: 1000 }).cost).every(Number.isFinite),
     );
     expect(finite).toHaveLength(113 + 97);
   });
