@@ -77,7 +77,7 @@ export function optimize(
 
   const search = new Search(definition, model, rules.physicals, options.prune ?? true);
   if (search.prunes && definition.joinsProvideOnlyKeys) {
-    for (const space of memo.spaces) space.learnArrangements((leaf) => search.mayBeArranged(leaf));
+    for (const space of memo.spaces) space.mayBeArranged = (leaf) => search.mayBeArranged(leaf);
   }
   const wanted = search.goal(root, query.order, GATHERED, false, false) as Goal;
   const goal = guide?.keep === "operators" ? search.fresh(root, wanted.wanted, guide.plan.root) : wanted;

@@ -117,12 +117,13 @@ describe("variants", () => {
   });
 
   test("a plan is priced exactly under another weighting, or is inadmissible there", async () => {
-    const [planner, query] = [await loadModel("hive"), await bindQuery(STAR, tables([5e8, 2e4, 2e7, 40]))];
-    const big = { weightings: ["BigMemory"] };
-    const [usual, roomy] = [planner.plan(query), planner.plan(query, big)];
+    const [planner, query] = [await loadModel("hive"), await bindQuery(STAR, catalog)];
+    const tight = { settings: { mapJoinLimit: 0 } };
+    const [usual, shuffled] = [planner.plan(query), planner.plan(query, tight)];
     expect(planner.price(query, usual, "operators")?.cost).toEqual(usual.cost);
-    expect(planner.price(query, usual, "operators", big)?.objective[0]).toBeGreaterThan(roomy.objective[0]);
-    expect(planner.price(query, roomy, "operators", { settings: { mapJoinLimit: 0 } })).toBeUndefined();
+    expect(planner.price(query, shuffled, "operators")?.cost).toEqual(shuffled.cost);
+    expect(shuffled.objective[0]).toBeGreaterThan(usual.objective[0]);
+    expect(planner.price(query, usual, "operators", tight)).toBeUndefined();
     const cout = await loadModel("cout");
     expect(cout.price(query, usual, "joinTree")?.objective[0]).toBeGreaterThanOrEqual(
       cout.plan(query).objective[0],

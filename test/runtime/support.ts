@@ -1,8 +1,6 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { toCatalog } from "../../src/catalog/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
+import { folderWith } from "../support/folder.js";
 
 /** Tables t0, t1… of the given sizes, each with the integer columns c0, c1… */
 export function tables(sizes: readonly number[], columns = 8, more = (_: number) => ({})) {
@@ -22,15 +20,8 @@ export function tables(sizes: readonly number[], columns = 8, more = (_: number)
   });
 }
 
-/** A folder with the given files. */
-export function folderWith(files: Record<string, string>) {
-  const folder = mkdtempSync(join(tmpdir(), "costc-"));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
-}
-
 export const modelOf = (text: string, others: Record<string, string> = {}) =>
-  loadModel(join(folderWith({ "mine.cost": text, ...others }), "mine.cost"));
+  loadModel(folderWith({ "mine.cost": text, ...others })("mine.cost"));
 
 export const nodesOf = (node) => [node, ...node.inputs.flatMap(nodesOf)];
 

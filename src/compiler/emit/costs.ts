@@ -140,6 +140,7 @@ export function objectiveClass(objective: ObjectiveDeclaration, file: OutputFile
   return exportedClass(name, file.docs(objective), {
     methods: [
       method("first", parameters, "number", [`return ${terms[0]};`]),
+      ...(terms[1] ? [method("second", parameters, "number", [`return ${terms[1]};`])] : []),
       method("terms", parameters, "readonly number[]", [`return [${terms.join(", ")}];`]),
     ],
   });

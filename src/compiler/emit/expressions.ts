@@ -4,8 +4,8 @@ import type { Type } from "../ir/types.js";
 import { descendantsOf } from "../ir/tree.js";
 import { fieldPath } from "./file.js";
 import { isJoinKeys } from "./join-keys.js";
-import { binary, type Emit, listMethod } from "./operations.js";
-import { conjunction, constantOf, declareBindings, retests, testOf } from "./patterns.js";
+import { binary, type Emit, listMethod, typed } from "./operations.js";
+import { conjunction, constantOf, declareBindings, isShallow, retests, tagsOf, testOf } from "./patterns.js";
 import type { Scope } from "./scope.js";
 import { property, propertyKey, quote, sourceText } from "./text.js";
 import { localsIn, strictLocals } from "./walk.js";
@@ -44,12 +44,12 @@ export const emit: Emit = (e, scope) => {
     case "with":
       return e.type.kind === "rel"
         ? `${frame.m}.planning.rel(${nodeOf(e, scope)})`
-        : `({ ...${emit(e.target, scope)}, ${recordFields(e.fields, scope)} })`;
+        : `({ ...${typed(e.target, scope, emit)}, ${recordFields(e.fields, scope)} })`;
     case "field": {
       const operator = operatorOf(e.target.type);
       return operator
         ? `${typedNodeOf(e.target, scope)}.${fieldPath(operator, e.name)}`
-        : `${emit(e.target, scope)}.${propertyKey(e.name)}`;
+        : `${typed(e.target, scope, emit)}.${propertyKey(e.name)}`;
     }
     case "chain":
       return chain(e, scope);
@@ -137,7 +137,7 @@ function member(e: Of<"member">, scope: Scope): string {
 }
 
 function chain(e: Of<"chain">, scope: Scope): string {
-  const target = emit(e.target, scope);
+  const target = typed(e.target, scope, emit);
   const inner = scope.child();
   const name = inner.names.take("present");
   inner.bind(e.present, name);
@@ -156,8 +156,9 @@ function is(e: Of<"is">, scope: Scope): string {
   const subject = emit(e.subject, scope);
   const type = scope.file.type(e.subject.type);
   const widened = retests([e.pattern], scope) || !isPath(subject);
-  const isEnum = e.subject.type.kind === "enum";
-  if (!widened || (isEnum && isPath(subject))) {
+  // A test that looks no deeper than the subject's kind needs no narrowing, and so no variable.
+  const needsNoName = isShallow(e.pattern) && (isPath(subject) || e.pattern.kind !== "or");
+  if (!widened || needsNoName) {
     return `(${conjunction(testOf(e.pattern, widened ? `(${subject} as ${type})` : subject, scope).conditions)})`;
   }
   const name = scope.child().names.take("it");
@@ -210,7 +211,10 @@ export function declareLets(e: Expression, scope: Scope, isEvaluated = true): st
 
 /** Written out in place, it would have a narrower type than its `let`. */
 function needsType(value: Expression): boolean {
-  return ["none", "enum", "bool", "string", "number", "list", "record", "if"].includes(value.kind);
+  return (
+    ["none", "enum", "bool", "string", "number", "list", "record", "with", "if"].includes(value.kind) ||
+    (value.kind === "binary" && value.type.kind === "optional")
+  );
 }
 
 export type Finish = (value: Expression, scope: Scope) => string[];
@@ -236,18 +240,20 @@ export function block(condition: string, statements: readonly string[]): string[
 function cases(e: Of<"case">, scope: Scope, finish: Finish): string[] {
   const statements = declareLets(e.subject, scope);
   let subject = emit(e.subject, scope);
-  if (
-    retests(
-      e.arms.map(({ pattern }) => pattern),
-      scope,
-    ) ||
-    !isPath(subject)
-  ) {
+  const widen = (): void => {
     const name = scope.names.take("subject");
     statements.push(`const ${name} = ${subject} as ${scope.file.type(e.subject.type)};`);
     subject = name;
-  }
+  };
+  const patterns = e.arms.map(({ pattern }) => pattern);
+  if (retests(patterns, scope) || !isPath(subject)) widen();
+  const settled = new Set<string>();
   for (const { pattern, guard, body } of e.arms) {
+    if (tagsOf(pattern, false).some((tag) => settled.has(tag))) {
+      widen();
+      settled.clear();
+    }
+    if (!guard) for (const tag of tagsOf(pattern, true)) settled.add(tag);
     const test = testOf(pattern, subject, scope);
     const isLast = test.conditions.length === 0 && !guard;
     const inner = isLast ? scope : scope.child();

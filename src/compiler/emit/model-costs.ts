@@ -14,7 +14,9 @@ export function costMembers(planner: PlannerFile): Members {
     wiring.inForce("physical", "enforcer").map((rule) => [rule.overrides ?? rule, rule]),
   );
   const objectives = wiring.declared("objective");
-  const minimizes = objectives.at(-1)?.form.kind === "minimize";
+  const form = objectives.at(-1)?.form;
+  const minimizes = form?.kind === "minimize";
+  const hasSecond = minimizes && form.terms.length > 1;
   const isValid = [
     ...components.map((component) => `${component} >= 0`),
     `${components.join(" + ") || "0"} < Infinity`,
@@ -36,6 +38,14 @@ export function costMembers(planner: PlannerFile): Members {
         "const cost = this.#cost;",
         `return ${isValid.join(" && ")} ? ${minimizes ? minimizeCall(objectives, "first", planner) : "0"} : NaN;`,
       ]),
+      method(
+        "secondTerm",
+        [],
+        "number",
+        hasSecond
+          ? ["const cost = this.#cost;", `return ${minimizeCall(objectives, "second", planner)};`]
+          : ["return 0;"],
+      ),
       method("lastCost", [], "rt.CostVector", [
         "const cost = this.#cost;",
         `return [${components.join(", ")}];`,
@@ -106,7 +116,7 @@ function inputsMethod(rules: readonly Implementation[], planner: PlannerFile): M
 
 function minimizeCall(
   objectives: readonly ObjectiveDeclaration[],
-  last: "first" | "terms",
+  last: "first" | "second" | "terms",
   planner: PlannerFile,
 ): string {
   const links = objectives.flatMap((objective): Link[] => {

@@ -1,3 +1,4 @@
+import { commonType } from "../check/types.js";
 import type { Expression } from "../ir/expressions.js";
 import type { Type } from "../ir/types.js";
 import { isJoinKeys } from "./join-keys.js";
@@ -24,10 +25,26 @@ function comparesByIdentity(type: Type): boolean {
   return isPrimitive(type) || present(type).kind === "never" || isOpaque(present(type), "Column", "Table");
 }
 
-function elementOf(...lists: Type[]): Type {
-  const elements = lists.flatMap((type) => (type.kind === "list" ? [type.element] : []));
-  const known = elements.filter(({ kind }) => kind !== "never");
-  return known.find(({ kind }) => kind === "optional") ?? known[0] ?? { kind: "never" };
+function elementOf(list: Type | undefined): Type {
+  return list?.kind === "list" ? list.element : { kind: "never" };
+}
+
+/** The code for a value that is taken apart where it stands. A literal has no type of its own there, so it gets one. */
+export function typed(e: Expression, scope: Scope, emit: Emit): string {
+  const isLiteral =
+    ["list", "record", "with", "if"].includes(e.kind) ||
+    (e.kind === "binary" && e.operator === "??" && e.right.kind === "record");
+  return isLiteral ? `(${emit(e, scope)} as ${scope.file.type(e.type)})` : emit(e, scope);
+}
+
+/** What TypeScript can tell from its syntax. It refuses `??` after what is always present, or never. */
+function presenceOf(e: Expression): "always" | "never" | "unknown" {
+  if (e.kind === "none") return "never";
+  if (e.type.kind !== "optional") return "always";
+  if (e.kind === "if")
+    return presenceOf(e.whenTrue) === presenceOf(e.whenFalse) ? presenceOf(e.whenTrue) : "unknown";
+  if (e.kind !== "binary") return "unknown";
+  return e.left.type.kind === "optional" ? presenceOf(e.right) : "always";
 }
 
 /** A call of one of the runtime's set functions. */
@@ -64,8 +81,10 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
     case "or":
       return `(${a} || ${b})`;
     case "??":
-      if (left.kind === "none") return b;
-      if (left.type.kind !== "optional") return a;
+      if (left.kind === "none" || left.type.kind !== "optional")
+        return `(${left.kind === "none" ? b : a} as ${scope.file.type(e.type)})`;
+      if (presenceOf(left) !== "unknown")
+        return `(rt.whenPresent(${a} as ${scope.file.type(left.type)}, (it) => it) ?? ${b})`;
       return left.kind === "if" || left.kind === "binary"
         ? `((${a} as ${scope.file.type(left.type)}) ?? ${b})`
         : `(${a} ?? ${b})`;
@@ -76,7 +95,12 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
       return `((${a}) ** ${b})`;
   }
   if (left.type.kind === "list")
-    return setCall(SET_FUNCTIONS[operator] as string, elementOf(left.type, right.type), [a, b], scope);
+    return setCall(
+      SET_FUNCTIONS[operator] as string,
+      elementOf(commonType(left.type, right.type)),
+      [a, b],
+      scope,
+    );
   if (isOpaque(left.type, "Value")) return `((rt.compareValues(${a}, ${b}) ?? NaN) ${operator} 0)`;
   if (!isOpaque(e.type, "Cost")) return `(${a} ${operator} ${b})`;
   if (operator === "+") return `rt.addCosts(${a}, ${b})`;
@@ -85,7 +109,9 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
 
 function equality({ operator, left, right }: Of<"binary">, a: string, b: string, scope: Scope): string {
   const withNone = left.kind === "none" || right.kind === "none";
-  if (!withNone && !comparesByIdentity(left.type))
+  if (withNone && [left, right].some((side) => presenceOf(side) === "always"))
+    return `(${operator === "!="} as boolean)`;
+  if (!withNone && !(comparesByIdentity(left.type) && comparesByIdentity(right.type)))
     return `${operator === "==" ? "" : "!"}rt.same(${a}, ${b})`;
   const mayBeNarrow = ["number", "string", "enum", "if"].includes(left.kind) || left.type.kind === "bool";
   const widens = !withNone && isPrimitive(left.type) && (scope.frame.retests(left.type) || mayBeNarrow);
@@ -109,14 +135,11 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
   const owner = method === "has" && argument?.type.kind === "opaque" ? columnsOwner(target) : undefined;
   if (owner && argument) return `${emit(owner, scope)}.produces(${emit(argument, scope)})`;
   if (method === "sum" && target.kind === "listMethod" && target.method === "map" && target.argument) {
-    return `rt.sumOf(${emit(target.target, scope)}, ${emit(target.argument, scope)})`;
+    return `rt.sumOf(${typed(target.target, scope, emit)}, ${emit(target.argument, scope)})`;
   }
 
   const element = elementOf(target.type);
-  const isLiteral = target.kind === "list" || target.kind === "if";
-  const list = isLiteral
-    ? `(${emit(target, scope)} as ${scope.file.type(target.type)})`
-    : emit(target, scope);
+  const list = typed(target, scope, emit);
   const given = argument ? emit(argument, scope) : "";
   const result = argument?.kind === "lambda" ? argument.body.type : element;
   switch (method) {

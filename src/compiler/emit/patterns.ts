@@ -1,3 +1,4 @@
+import { isCatchAll } from "../check/coverage.js";
 import type { OperatorDeclaration } from "../ir/declarations.js";
 import type { Expression, Local, Pattern } from "../ir/expressions.js";
 import { subpatternsOf } from "../ir/tree.js";
@@ -82,7 +83,14 @@ export function testOf(pattern: Pattern, subject: string, scope: Scope, node = `
   }
 }
 
-function eitherOf(tests: readonly Test[]): Test {
+function eitherOf(alternatives: readonly Test[]): Test {
+  // TypeScript refuses an alternative that an earlier one covers.
+  const covering = new Set<string>();
+  const tests = alternatives.filter(({ conditions }) => {
+    const isCovered = conditions.some((_, i) => covering.has(conjunction(conditions.slice(0, i + 1))));
+    covering.add(conjunction(conditions));
+    return !isCovered;
+  });
   const conditions = tests.map((test) => conjunction(test.conditions));
   const bindings = (tests[0]?.bindings ?? []).map(([local, first]) => {
     const codes = tests.map((test) => test.bindings.find(([other]) => other === local)?.[1]);
@@ -92,7 +100,27 @@ function eitherOf(tests: readonly Test[]): Test {
       `${codes.map((code, i) => `${conditions[i]} ? ${code} : `).join("")}rt.unreachable()`,
     ] as const;
   });
-  return { conditions: [`(${[...new Set(conditions)].join(" || ")})`], bindings };
+  return { conditions: [`(${conditions.join(" || ")})`], bindings };
+}
+
+/** The constants and constructors at its root; if `whole`, only those of which it matches every value. */
+export function tagsOf(pattern: Pattern, whole: boolean): string[] {
+  const parts = subpatternsOf(pattern);
+  if (pattern.kind === "bind" || pattern.kind === "or") return parts.flatMap((part) => tagsOf(part, whole));
+  if (pattern.kind === "constant") return pattern.value.kind === "none" ? [] : [constantOf(pattern.value)];
+  if (whole && !parts.every(isCatchAll)) return [];
+  return pattern.kind === "variant"
+    ? [pattern.name]
+    : pattern.kind === "operator"
+      ? [pattern.operator.name]
+      : [];
+}
+
+/** Whether each of its alternatives is a single test of the subject. */
+export function isShallow(pattern: Pattern): boolean {
+  if (pattern.kind === "or") return pattern.alternatives.every(isShallow);
+  if (pattern.kind === "constant") return true;
+  return pattern.type.kind !== "optional" && subpatternsOf(pattern).every(({ kind }) => kind === "any");
 }
 
 export function constantOf(e: Expression): string {

@@ -72,6 +72,7 @@ function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[
     body.unless(unmet.map((property) => `goal.wants${capitalized(property)}`).join(" || "));
   body.add("const self = goal.group;");
   body.matchRoot(rule.self, rule.pattern);
+  body.clauses(rule.clauses, refusal);
   const reused = rule.properties.flatMap((clause) =>
     clause.kind === "require" && clause.existing && isAllKeys(clause.value, join, scope.frame.lets)
       ? [clause.input]
@@ -81,7 +82,6 @@ function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[
     if (input === join?.left || input === join?.right)
       body.unless(`!rt.mayReuseKeys(node, ${scope.codeOf(input)})`);
   }
-  body.clauses(rule.clauses, refusal);
 
   // The cost comes first: most candidates lose on it, before any list of columns is built.
   const offer = new RuleBody(scope, "");

@@ -26,6 +26,7 @@ export class RegionColumns<S> {
   private readonly sets: Sets<S>;
   /** By column id. */
   private readonly entries: (Entry<S> | undefined)[] = [];
+  private readonly scratch: Column[] = [];
   private readonly carried: readonly Entry<S>[];
 
   constructor({ sets, edges }: JoinGraph<S>, leaves: readonly Rel[], output: Columns) {
@@ -81,14 +82,15 @@ export class RegionColumns<S> {
 
   needed(set: S): Columns {
     const sets = this.sets;
-    const columns: Column[] = [];
+    const columns = this.scratch;
+    let count = 0;
     for (const { column, source, isOutput, readUntil, equal, outrankedBy } of this.carried) {
       if (!sets.contains(set, source)) continue;
       const joinsLater =
         equal !== undefined && !sets.contains(set, equal.leaves) && !sets.overlap(set, outrankedBy);
-      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns.push(column);
+      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns[count++] = column;
     }
-    return columns;
+    return columns.slice(0, count);
   }
 
   /** The members of a column's class within a set, itself first. */

@@ -8,11 +8,31 @@ import { leavesOf, type Sets } from "./sets.js";
  * once, after all pairs of both.
  */
 export function enumerate<S>(graph: JoinGraph<S>, budget: number): Pairs<S> | undefined {
-  // A leaf with d neighbours is the hub of a star, which has d·2^(d−1) pairs.
-  const degree = Math.max(...graph.adjacent.map((others) => leavesOf(graph.sets, others).length));
-  if (graph.isSimple && degree * 2 ** (degree - 1) > budget) return undefined;
-  const enumerator = new Enumerator(graph, budget / graph.sets.stepCost);
+  const steps = budget / graph.sets.stepCost;
+  if (graph.isSimple && pairsInSpanningTree(graph) > steps) return undefined;
+  const enumerator = new Enumerator(graph, steps);
   return enumerator.run() ? enumerator.pairs : undefined;
+}
+
+/** A lower bound on a graph's pairs that costs no enumeration: a subtree of k leaves can be cut in k − 1 places. */
+function pairsInSpanningTree<S>({ sets, adjacent }: JoinGraph<S>): number {
+  let seen = sets.of(0);
+  let pairs = 0;
+  /** How many subtrees have this leaf at the top, and how many edges they have in all. */
+  const visit = (leaf: number): readonly [count: number, edges: number] => {
+    const children = sets.without(adjacent[leaf] as S, seen);
+    seen = sets.or(seen, children);
+    let [count, edges] = [1, 0];
+    for (const child of leavesOf(sets, children)) {
+      const [childCount, childEdges] = visit(child);
+      edges = Math.min(edges * (childCount + 1) + count * (childEdges + childCount), Number.MAX_SAFE_INTEGER);
+      count = Math.min(count * (childCount + 1), Number.MAX_SAFE_INTEGER);
+    }
+    pairs += edges;
+    return [count, edges];
+  };
+  visit(0);
+  return pairs;
 }
 
 /** Each method answers whether steps are left. */

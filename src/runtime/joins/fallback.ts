@@ -2,7 +2,7 @@ import { INVALID, type JoinGraph } from "./graph.js";
 import { linearize, type WeightedEdge } from "./linearize.js";
 import { Pairs } from "./pairs.js";
 import type { JoinTree } from "./region.js";
-import { leavesOf, type Sets } from "./sets.js";
+import { leavesOf, type SetKey, type Sets } from "./sets.js";
 
 // Past the budget: linearized dynamic programming (Neumann and Radke, 2018). Estimates pick a few good orders
 // of the leaves, and the search then picks, by the model's own costs, among the trees over their intervals.
@@ -91,11 +91,11 @@ function joinsOf<S>(sets: Sets<S>, written: JoinTree): Joins<S> {
 
 /** A tree's leaves from left to right, so that each of its joins is an interval. */
 function orderOf<S>(sets: Sets<S>, joins: Joins<S>): readonly S[] {
-  const orders = new Map<S, readonly S[]>();
+  const orders = new Map<SetKey, readonly S[]>();
   let order: readonly S[] = [];
   for (const [left, right] of joins) {
-    order = (orders.get(left) ?? [left]).concat(orders.get(right) ?? [right]);
-    orders.set(sets.or(left, right), order);
+    order = (orders.get(sets.key(left)) ?? [left]).concat(orders.get(sets.key(right)) ?? [right]);
+    orders.set(sets.key(sets.or(left, right)), order);
   }
   return order;
 }

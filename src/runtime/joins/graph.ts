@@ -8,6 +8,8 @@ export type Link = number;
 export const INNER: Link = -1;
 export const INVALID: Link = -2;
 
+const NO_CONJUNCTS: Conjuncts = [];
+
 /** A region's hypergraph: which sets of leaves may be joined, how, and on what. */
 export class JoinGraph<S> {
   /** For each leaf. It overstates: a valid join always crosses it, and `link` has the last word. */
@@ -26,7 +28,7 @@ export class JoinGraph<S> {
     readonly size: number,
     readonly edges: Edges<S>,
   ) {
-    const none = (): S[] => Array.from({ length: size }, () => sets.empty);
+    const none = (): S[] => Array<S>(size).fill(sets.empty);
     [this.adjacent, this.direct, this.keyed] = [none(), none(), none()];
     for (const { leaves } of edges.equalities) this.connect(leaves, this.adjacent, this.direct, this.keyed);
     for (const condition of edges.conditions) {
@@ -107,13 +109,15 @@ export class JoinGraph<S> {
   /** The conditions of an inner join: one equality for each class that it crosses, and all else that it completes. */
   conditions(left: S, right: S): Conjuncts {
     const sets = this.sets;
-    const on: Scalar[] = [];
+    // Most joins have one conjunct, and an array that is pushed to reserves room for seventeen.
+    let on: Conjuncts = NO_CONJUNCTS;
     for (const equal of this.edges.equalities) {
-      if (sets.overlap(equal.leaves, right) && sets.overlap(equal.leaves, left))
-        on.push(this.equality(equal, left, right));
+      if (!sets.overlap(equal.leaves, right) || !sets.overlap(equal.leaves, left)) continue;
+      const conjunct = this.equality(equal, left, right);
+      on = on.length === 0 ? [conjunct] : [...on, conjunct];
     }
     for (const { conjunct, needs } of this.edges.conditions)
-      if (this.completes(left, right, needs)) on.push(conjunct);
+      if (this.completes(left, right, needs)) on = [...on, conjunct];
     return on;
   }
 
@@ -131,17 +135,20 @@ export class JoinGraph<S> {
     return conjunct;
   }
 
-  /** A set's leaves from its lowest, always on to the lowest neighbour. Each prefix is connected, and has the same order. */
-  walk(set: S): number[] {
+  /**
+   * Goes through a set from its lowest leaf, always on to the lowest neighbour, and returns the last leaf. Each
+   * prefix of that order is connected, and has the same order.
+   */
+  walk(set: S, order?: number[]): number {
     const sets = this.sets;
-    const order: number[] = [];
-    for (let rest = set, next = sets.of(sets.lowest(set)); next !== sets.empty;) {
-      const leaf = sets.lowest(next);
-      order.push(leaf);
+    let leaf = sets.lowest(set);
+    for (let rest = set, next = sets.of(leaf); next !== sets.empty;) {
+      leaf = sets.lowest(next);
+      order?.push(leaf);
       rest = sets.without(rest, sets.of(leaf));
       next = sets.and(sets.or(next, this.adjacent[leaf] as S), rest);
     }
-    return order;
+    return leaf;
   }
 
   /** Joins leaves in the given order, each as soon as it may be. The joins, bottom-up; `undefined` if it gets stuck. */

@@ -1,4 +1,5 @@
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
+import type { SetKey } from "./sets.js";
 
 /** The fields of a pair in `data`. */
 export const LEFT = 0;
@@ -20,7 +21,7 @@ export class Pairs<S> {
   readonly first: number[] = [];
   data = new Int32Array(16 * STRIDE);
   count = 0;
-  private readonly indexes = new Map<S, number>();
+  private readonly indexes = new Map<SetKey, number>();
 
   constructor(readonly graph: JoinGraph<S>) {
     for (let leaf = 0; leaf < graph.size; leaf++) this.intern(graph.sets.of(leaf));
@@ -28,13 +29,13 @@ export class Pairs<S> {
 
   /** The index of a set that can be built. */
   find(set: S): number | undefined {
-    return this.indexes.get(set);
+    return this.indexes.get(this.graph.sets.key(set));
   }
 
   private intern(set: S): number {
-    let index = this.indexes.get(set);
+    let index = this.find(set);
     if (index === undefined) {
-      this.indexes.set(set, (index = this.sets.length));
+      this.indexes.set(this.graph.sets.key(set), (index = this.sets.length));
       this.sets.push(set);
       this.first.push(END);
     }
@@ -80,6 +81,6 @@ export class Pairs<S> {
   }
 
   get isComplete(): boolean {
-    return this.indexes.has(this.graph.sets.upTo(this.graph.size - 1));
+    return this.find(this.graph.sets.upTo(this.graph.size - 1)) !== undefined;
   }
 }

@@ -6,6 +6,8 @@ export interface Sets<S> {
   readonly empty: S;
   /** What one step of enumeration counts against the budget. */
   readonly stepCost: number;
+  /** What to put in a `Map`, which hashes only the lowest 64 bits of a `bigint`. */
+  key(set: S): SetKey;
   of(leaf: number): S;
   /** The leaves up to and including this one. */
   upTo(leaf: number): S;
@@ -21,11 +23,14 @@ export interface Sets<S> {
   nextSubset(subset: S, set: S): S;
 }
 
+export type SetKey = number | string;
+
 export const NARROW_LIMIT = 31;
 
 export const narrowSets: Sets<number> = {
   empty: 0,
   stepCost: 1,
+  key: (set) => set,
   of: (leaf) => 1 << leaf,
   upTo: (leaf) => ~(-2 << leaf),
   or: (a, b) => a | b,
@@ -57,6 +62,7 @@ function wideHighest(set: bigint): number {
 export const wideSets: Sets<bigint> = {
   empty: 0n,
   stepCost: 6,
+  key: (set) => set.toString(32),
   of: wideBit,
   upTo: (leaf) => wideBit(leaf + 1) - 1n,
   or: (a, b) => a | b,

@@ -8,7 +8,7 @@ import { RegionColumns } from "./columns.js";
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
 import { JoinGroup } from "./join-group.js";
 import { END, LEFT, Pairs, RIGHT } from "./pairs.js";
-import { leavesOf } from "./sets.js";
+import { leavesOf, type SetKey } from "./sets.js";
 
 /** The memo groups of one region of joins. */
 export class JoinSpace<S> {
@@ -17,11 +17,12 @@ export class JoinSpace<S> {
   pairs: Pairs<S>;
   /** An `explore` rule added to one of its groups, so the pairs no longer tell all. */
   hasAlternatives = false;
-  /** Set by the search, where the model allows it. */
-  arrangements: Arrangements<S> | undefined = undefined;
+  /** Whether a leaf can come ordered or distributed. The search sets it, if joins provide only their keys. */
+  mayBeArranged: ((leaf: Group) => boolean) | undefined = undefined;
+  private knownArrangements: Arrangements<S> | undefined = undefined;
   /** For each set in `pairs`, the least that it costs; -1 until the search knows. Side by side, they stay in the cache. */
   least: number[] = [];
-  private readonly groups = new Map<S, Group>();
+  private readonly groups = new Map<SetKey, Group>();
   /** By the index of a set in `pairs`, as are the two caches of masks. */
   private indexed: Group[] = [];
   private keyed: S[] = [];
@@ -39,7 +40,7 @@ export class JoinSpace<S> {
     const { sets } = graph;
     this.columns = new RegionColumns(graph, leaves, output);
     this.leaves = leaves.map((leaf, i) => toGroup(leaf, this.columns.needed(sets.of(i))));
-    this.leaves.forEach((group, i) => this.groups.set(sets.of(i), group));
+    this.leaves.forEach((group, i) => this.groups.set(sets.key(sets.of(i)), group));
     this.pairs = new Pairs(graph);
     this.padded = graph.edges.operations.reduce(
       (padded, { join }) =>
@@ -67,16 +68,24 @@ export class JoinSpace<S> {
     return [...this.indexed.slice(size).filter((group) => group !== whole), whole];
   }
 
-  learnArrangements(mayBeArranged: (leaf: Group) => boolean): void {
-    if (this.hasAlternatives) return;
-    const arrangements = (this.arrangements = new Arrangements(this.graph, this.leaves, mayBeArranged));
-    this.partners = this.pairs.sets.map((set) => arrangements.partners(set));
+  /** `undefined` where nothing can be ruled out. */
+  get arrangements(): Arrangements<S> | undefined {
+    if (!this.knownArrangements && this.mayBeArranged && !this.hasAlternatives) {
+      const arrangements = (this.knownArrangements = new Arrangements(
+        this.graph,
+        this.leaves,
+        this.mayBeArranged,
+      ));
+      this.partners = this.pairs.sets.map((set) => arrangements.partners(set));
+    }
+    return this.knownArrangements;
   }
 
   group(set: S): Group {
-    let group = this.groups.get(set);
+    const key = this.graph.sets.key(set);
+    let group = this.groups.get(key);
     if (!group) {
-      this.groups.set(set, (group = new JoinGroup(this, set)));
+      this.groups.set(key, (group = new JoinGroup(this, set)));
       group.isCounted = true;
     }
     return group;
@@ -120,7 +129,8 @@ export class JoinSpace<S> {
    */
   canonicalJoin(group: JoinGroup<S>): Join<Rel> {
     const { graph } = this;
-    const [a, b] = graph.isSimple ? this.splitOffLast(group) : this.splitByAssembly(group);
+    const b = graph.isSimple ? graph.sets.of(graph.walk(group.set)) : this.splitByAssembly(group);
+    const a = graph.sets.without(group.set, b);
     const link = graph.isSimple ? INNER : graph.link(a, b);
     const written = link === INNER ? undefined : graph.edges.operations[link >> 1]?.join;
     const swapped = link !== INNER && link % 2 === 1;
@@ -134,29 +144,30 @@ export class JoinSpace<S> {
     };
   }
 
-  private splitOffLast({ set }: JoinGroup<S>): readonly [S, S] {
-    const last = this.graph.sets.of(this.graph.walk(set).at(-1) as number);
-    return [this.graph.sets.without(set, last), last];
-  }
-
-  private splitByAssembly(group: JoinGroup<S>): readonly [S, S] {
+  /** The right side of a valid join of the group. */
+  private splitByAssembly({ set, firstPair }: JoinGroup<S>): S {
     const { graph, pairs } = this;
-    const assembled = graph.assemble(graph.walk(group.set))?.at(-1);
-    if (assembled) return assembled;
-    if (group.firstPair !== END) {
-      const side = (field: number): S => pairs.sets[pairs.data[group.firstPair + field] as number] as S;
-      return [side(LEFT), side(RIGHT)];
-    }
-    return this.splitKnownParts(group.set);
+    const order: number[] = [];
+    graph.walk(set, order);
+    const assembled = graph.assemble(order)?.at(-1);
+    if (assembled) return assembled[1];
+    return firstPair === END
+      ? this.splitKnownParts(set)
+      : (pairs.sets[pairs.data[firstPair + RIGHT] as number] as S);
   }
 
   /** A set that is estimated before its pairs are known was put together from two that were estimated earlier. */
-  private splitKnownParts(set: S): readonly [S, S] {
+  private splitKnownParts(set: S): S {
     const { sets } = this.graph;
-    for (const part of this.groups.keys()) {
+    for (const [at, group] of [...this.groups.values()].entries()) {
+      const part = at < this.graph.size ? sets.of(at) : (group as JoinGroup<S>).set;
       const rest = sets.without(set, part);
-      if (sets.contains(set, part) && this.groups.has(rest) && this.graph.link(part, rest) !== INVALID)
-        return [part, rest];
+      if (
+        sets.contains(set, part) &&
+        this.groups.has(sets.key(rest)) &&
+        this.graph.link(part, rest) !== INVALID
+      )
+        return rest;
     }
     throw new Error("a set of joins has no valid split");
   }

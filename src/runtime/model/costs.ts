@@ -3,9 +3,7 @@ import type { CostVector, Model } from "./model.js";
 // The arithmetic of `inputs` clauses.
 
 export function addCosts(a: CostVector, b: CostVector): CostVector {
-  const total: number[] = [];
-  for (let i = 0; i < a.length; i++) total.push((a[i] as number) + (b[i] as number));
-  return total;
+  return a.map((component, i) => component + (b[i] as number));
 }
 
 /** NaN for a factor under 1, which the search reports: its lower bounds would not hold. */

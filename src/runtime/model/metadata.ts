@@ -29,10 +29,16 @@ export class Estimate {
   }
 }
 
+interface Entry<Key, T> {
+  readonly key: Key;
+  readonly value: T;
+  readonly next: Entry<Key, T> | undefined;
+}
+
 /** Any other metadata. Several parameters arrive as one list, which no later call shares. */
 export class Metadata<T, Key = undefined> {
-  /** By `Rel.id`: keys and values in turn. A relation is asked about a few columns, so a scan beats a hash. */
-  private readonly entries: ((Key | T)[] | undefined)[] = [undefined];
+  /** By `Rel.id`. A relation is asked about a few columns, so a list beats a hash. */
+  private readonly entries: (Entry<Key, T> | undefined)[] = [undefined];
 
   constructor(
     private readonly model: Model,
@@ -42,10 +48,10 @@ export class Metadata<T, Key = undefined> {
   ) {}
 
   of(rel: Rel, key: Key): T {
-    const entries = this.entries[rel.id] ?? store(this.entries, rel, []);
-    for (let i = 0; i < entries.length; i += 2) if (entries[i] === key) return entries[i + 1] as T;
+    for (let entry = this.entries[rel.id]; entry; entry = entry.next)
+      if (entry.key === key) return entry.value;
     const value = this.compute(rel, key);
-    entries.push(key, value);
+    store(this.entries, rel, { key, value, next: this.entries[rel.id] });
     return value;
   }
 

@@ -34,6 +34,8 @@ export abstract class Model implements Context {
   abstract implementPair(goal: Goal, node: Join<Rel>): void;
   /** The components that the last call of a cost formula left behind. */
   abstract lastCost(): CostVector;
+  /** Their second term of the objective; 0 if it has but one. */
+  abstract secondTerm(): number;
   /** What an operator's inputs cost it, if its cost has an `inputs` clause. */
   abstract costOfInputs(operator: string, match: Match, costs: readonly CostVector[]): CostVector | undefined;
   /** The terms of `minimize`. Empty under `prefer`. */

@@ -36,8 +36,8 @@ export function phasesOf(definition: AnyDefinition): readonly PhaseRules[] {
 /** Looking for a repeat costs time, so it starts only after this many steps in one place. */
 const PATIENCE = 12;
 const MOST_STEPS = 500;
-/** Deeper than any plan that is let in: only rules that keep wrapping their own result get here. */
-const DEEPEST = 1_600;
+/** How much deeper than its size a tree may grow. Only rules that keep wrapping their own result get there. */
+const HEADROOM = 600;
 
 /** Watches the successive forms of one tree for a loop. */
 class Watch<T> {
@@ -81,13 +81,16 @@ class Pass {
   private readonly settledScalars = new Set<Scalar>();
   private at!: Rel;
   private depth = 0;
+  private readonly deepest: number;
 
   constructor(
     private readonly model: Model,
     private readonly rules: PhaseRules,
     private readonly history: History,
     private readonly careful: boolean,
-  ) {}
+  ) {
+    this.deepest = Math.min(model.planning.relCount, 1_500) + HEADROOM;
+  }
 
   visit(start: Rel, needed: Columns): Rel {
     start.place(needed);
@@ -112,7 +115,7 @@ class Pass {
   }
 
   private descend(): void {
-    if (++this.depth > DEEPEST) throw this.history.endless();
+    if (++this.depth > this.deepest) throw this.history.endless();
   }
 
   private visitInputs(rel: Rel): Rel {

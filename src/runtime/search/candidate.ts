@@ -6,8 +6,8 @@ import type { Goal } from "./goal.js";
 export type Physical = PhysicalRule<Model>;
 
 /**
- * One way to meet a goal, with the best plans for its inputs. The objective is linear, so its first term adds
- * up along a plan and settles nearly every comparison. The components wait for a tie, or for the winner.
+ * One way to meet a goal, with the best plans for its inputs. The objective is linear, so its terms add up
+ * along a plan, and the first two settle nearly every comparison. The components wait for the winner.
  */
 export class Candidate {
   private knownTotal: CostVector | undefined = undefined;
@@ -18,8 +18,9 @@ export class Candidate {
     readonly rule: Physical,
     readonly match: Match,
     readonly inputs: readonly Goal[],
-    /** The first term of its objective. */
+    /** The first two terms of its objective. */
     public least: number,
+    public second: number,
     /** The position of its member in the group: the last word in a tie. */
     readonly rank: number,
   ) {}

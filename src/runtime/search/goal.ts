@@ -37,13 +37,12 @@ export class Goal {
   best: Candidate | undefined = undefined;
   isStarted = false;
   isSolved = false;
-  /** The first term of the best objective so far. */
-  least = Infinity;
   /** Candidates above this cannot win. It stays infinite when pruning is off. */
   bound = Infinity;
   /** The least that the inputs of the member at hand can cost, and that member's position. */
   floor = 0;
   rank = 0;
+  private ownSecond = 0;
   /** Kept only when someone will read them. */
   candidates: Candidate[] | undefined = undefined;
   refusals: (readonly [Physical, number])[] | undefined = undefined;
@@ -74,7 +73,10 @@ export class Goal {
 
   /** Whether a candidate with this cost of its own could still win. NaN passes, to be reported by `offer`. */
   mayImprove(own: number): boolean {
-    return !(own + this.floor > this.bound);
+    if (own + this.floor > this.bound) return false;
+    // Read now: whatever is priced before `offer` overwrites the components.
+    this.ownSecond = this.search.model.secondTerm();
+    return true;
   }
 
   /** The goal for an input; `undefined` if it plainly cannot be met. */
@@ -103,7 +105,7 @@ export class Goal {
     return this.search.goal(input, order, distribution, orderExists, distributionExists);
   }
 
-  /** `own` is the first term of the objective for the operator's own cost. */
+  /** Follows a `mayImprove(own)` that passed. */
   offer(offerer: Offerer, match: Match, own: number, asked: readonly (Goal | undefined)[]): void {
     const rule = offerer as Physical;
     for (const input of asked) if (!input) return;
@@ -113,15 +115,27 @@ export class Goal {
       : (asked as readonly Goal[]);
     if (!inputs) return;
     if (Number.isNaN(own)) throw this.invalidCost(rule, match);
+    const { ownSecond } = this;
     let below = 0;
+    let belowSecond = 0;
     for (const input of inputs) {
-      if (!(input.isSolved ? input.best : search.solve(input))) return;
-      below += input.least;
+      const best = input.isSolved ? input.best : search.solve(input);
+      if (!best) return;
+      below += best.least;
+      belowSecond += best.second;
     }
     const adds = !search.definition.withInputsClause.includes(rule);
     if (adds && own + below > this.bound) return;
-    const candidate = new Candidate(search.model, rule, match, inputs, own + below, this.rank);
-    if (!adds) candidate.least = candidate.objective[0] ?? 0;
+    const candidate = new Candidate(
+      search.model,
+      rule,
+      match,
+      inputs,
+      own + below,
+      ownSecond + belowSecond,
+      this.rank,
+    );
+    if (!adds) [candidate.least = 0, candidate.second = 0] = candidate.objective;
     this.consider(candidate);
   }
 
@@ -129,15 +143,15 @@ export class Goal {
     this.candidates?.push(candidate);
     if (this.best && this.compare(candidate, this.best) >= 0) return;
     this.best = candidate;
-    this.least = candidate.least;
-    if (this.search.prunes && !this.candidates) this.bound = this.least * this.search.slack;
+    if (this.search.prunes && !this.candidates) this.bound = candidate.least * this.search.slack;
   }
 
   /** By the objective; then by name, the smaller last input, and position. Under `prefer`, by the tie order alone. */
   compare(a: Candidate, b: Candidate): number {
     if (a.least !== b.least) return a.least - b.least;
+    if (a.second !== b.second) return a.second - b.second;
     const { model, definition } = this.search;
-    const byLaterTerms = definition.objective.length > 1 ? compareTerms(a.objective, b.objective, 1) : 0;
+    const byLaterTerms = definition.objective.length > 2 ? compareTerms(a.objective, b.objective, 2) : 0;
     if (byLaterTerms !== 0) return byLaterTerms;
     if (a.rule !== b.rule) return a.rule.name < b.rule.name ? -1 : 1;
     const lastOfA = a.inputs.at(-1);

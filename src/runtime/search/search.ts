@@ -178,9 +178,7 @@ export class Search {
     for (let field = LEFT; field <= RIGHT; field++) {
       const index = data[at + field] as number;
       if ((space.least[index] as number) >= 0) continue;
-      const goal = this.plainGoal(space.groupAt(index));
-      this.solve(goal);
-      space.least[index] = goal.least;
+      space.least[index] = this.solve(this.plainGoal(space.groupAt(index)))?.least ?? Infinity;
     }
   }
 
