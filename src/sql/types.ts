@@ -34,7 +34,7 @@ const FUNCTION_TYPES = byName({
   boolean: `contains ends_with ilike_escape isfinite isinf isnan like_escape prefix regexp_full_match regexp_matches
     starts_with suffix`,
   date: "current_date last_day make_date today",
-  timestamp: "date_trunc make_timestamp strptime",
+  timestamp: "make_timestamp strptime",
   interval: "age to_days to_hours to_minutes to_months to_quarters to_seconds to_weeks to_years",
   integer: "ascii",
 });
@@ -75,9 +75,12 @@ export function commonType(a: SqlType, b: SqlType): SqlType {
   if (a === b) return a;
   const kinds = [kindOfType(a), kindOfType(b)];
   if (isNumeric(a) && isNumeric(b)) {
-    if (kinds.includes("double")) return "double";
+    if (kinds.includes("double")) return a === "double" || b === "double" ? "double" : "float";
     const [x, y] = [digitsOf(a), digitsOf(b)];
-    if (!kinds.includes("decimal")) return x.whole >= y.whole ? a : b;
+    if (!kinds.includes("decimal")) {
+      if (a.startsWith("u") !== b.startsWith("u")) return "hugeint";
+      return x.whole >= y.whole ? a : b;
+    }
     const scale = Math.max(x.scale, y.scale);
     return decimal(Math.max(x.whole, y.whole) + scale, scale);
   }
@@ -109,7 +112,7 @@ function arithmeticType(operator: string, a: SqlType, b: SqlType): SqlType {
   const kinds = [kindOfType(a), kindOfType(b)];
   if (isNumeric(a) && isNumeric(b)) {
     const common = commonType(a, b);
-    if (operator === "/") return "double";
+    if (operator === "/") return common === "float" ? common : "double";
     if (kindOfType(common) !== "decimal" || operator === "%") return common;
     if (operator === "//") return "double";
     const [x, y, both] = [digitsOf(a), digitsOf(b), digitsOf(common)];
@@ -131,11 +134,15 @@ function functionType(name: string, operands: readonly Scalar[]): SqlType {
   if (/^([-+*/%]|\/\/)$/.test(name)) return b === undefined ? a : arithmeticType(name, a, b);
   if (/^(coalesce|greatest|least|[&|])$/.test(name)) return commonTypeOf(operands);
   if (/^(round|floor|ceil|ceiling|trunc)$/.test(name)) {
-    if (kindOfType(a) !== "decimal") return name === "round" || name === "trunc" ? a : "double";
+    if (kindOfType(a) !== "decimal")
+      return name === "round" || name === "trunc" || a === "float" ? a : "double";
     const { whole, scale } = digitsOf(a);
     const places = operands[1]?.kind === "Literal" ? (operands[1].value.number ?? 0) : 0;
     return decimal(whole + scale, Math.max(0, Math.min(scale, places)));
   }
+  // These take lists, intervals and the like too, and then give them.
+  if (/^(\|\||concat|repeat|reverse)$/.test(name) && !kindOfType(a) && !kindOfType(b ?? a)) return UNKNOWN;
+  if (name === "date_trunc") return b === "date" || b === "timestamp" ? "timestamp" : UNKNOWN;
   return name === "nullif" || KEEPS_TYPE.has(name) ? a : (FUNCTION_TYPES.get(name) ?? UNKNOWN);
 }
 
@@ -168,6 +175,13 @@ export function typeOf(scalar: Scalar): SqlType {
 export function callType(name: string, operands: readonly Scalar[]): SqlType {
   const type = operands[0] ? typeOf(operands[0]) : UNKNOWN;
   const kind = kindOfType(type);
+  // With a count, or a list of fractions, these give a list.
+  if (
+    /^(arg_m..|m.._by)$/.test(name)
+      ? operands.length > 2
+      : name === "quantile_cont" && operands[1]?.kind !== "Literal"
+  )
+    return UNKNOWN;
   if (name === "sum") {
     if (kind === "decimal") return decimal(38, digitsOf(type).scale);
     return kind === "integer" ? "hugeint" : kind === "double" ? "double" : UNKNOWN;

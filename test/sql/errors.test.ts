@@ -89,6 +89,7 @@ const mistakes: [string, string, Dialect?][] = [
   ["SELECT x FROM a LIMIT 10»%", "a LIMIT in percent is not"],
   ["SELECT w FROM c ORDER BY w »COLLATE nocase", "COLLATE is not"],
   ["SELECT x FROM a WHERE y = »$1", "a parameter is not"],
+  ["SELECT »list(x) FROM (SELECT x FROM a ORDER BY y)", "`list` in the order of a subquery is not"],
   ["SELECT x FROM a »FOR UPDATE", "FOR UPDATE is not"],
   ["SELECT random() AS r, »r + 1", "the volatile alias `r` is not"],
 ];

@@ -1,9 +1,10 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { loadModel } from "../../src/compiler/load/index.js";
+import { compareResults } from "../../src/engines/rows.js";
 import { bindQuery, writeSql } from "../../src/sql/index.js";
 import { kinds } from "./kinds.js";
 import { large } from "./sizes.js";
-import { corpus, difference, filesIn, openTables, read } from "./support.js";
+import { corpus, expectSameRows, filesIn, openTables, read } from "./support.js";
 
 const { engine, catalog } = await openTables();
 afterAll(() => engine.close());
@@ -27,14 +28,17 @@ const suites = [...corpus.map(({ file, queries }) => [file, queries] as const), 
 describe.each(suites)("%s", (_, queries) => {
   test.each(queries)("%s", async (text) => {
     const query = await bindQuery(text, catalog);
-    expect(await difference(engine, text, query, hive.plan(query).query, ["written"])).toBeUndefined();
-    expect(await difference(engine, text, query, duckdb.plan(query).query, ["pinned"])).toBeUndefined();
+    await expectSameRows(engine, text, query, {
+      written: hive.plan(query).query,
+      pinned: duckdb.plan(query).query,
+    });
   });
 });
 
-// The references are worked out here: DuckDB's own optimizer takes minutes over some of these.
-test.each(Object.entries(large))("plans %s", async (_, text) => {
-  const query = await bindQuery(text, catalog);
-  const { rows } = await engine.query(writeSql(hive.plan(query).query), { mode: "written" });
-  expect(rows.length).toBeGreaterThan(0);
+test.each(Object.entries(large))("plans %s", async (name, text) => {
+  const { query } = hive.plan(await bindQuery(text, catalog));
+  const actual = await engine.query(writeSql(query), { mode: "written" });
+  // Without its optimizer DuckDB would form the product of the tables, and with it takes minutes.
+  const reference = name === "200 joined tables" ? "SELECT count(*) FROM emp WHERE pay > 0" : text;
+  expect(compareResults(actual, await engine.query(reference, { mode: "written" }))).toBeUndefined();
 });

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { expect } from "vitest";
 import { toCatalog } from "../../src/catalog/index.js";
 import { compareAnswers } from "../../src/engines/answers.js";
 import type { Engine, Mode } from "../../src/engines/engine.js";
@@ -22,14 +23,21 @@ export async function openTables(statements = read("tables.sql")) {
   return { engine, catalog: toCatalog({ tables: await engine.analyze() }) };
 }
 
-/** How the rows of `written` differ from DuckDB's for the text that `bound` came from; `undefined` if they do not. */
-export async function difference(engine: Engine, text: string, bound: Query, written: Query, modes: Mode[]) {
+/** Checks that each form of `bound`, run in its mode, gives DuckDB's rows for `text`, and returns those. */
+export async function expectSameRows(
+  engine: Engine,
+  text: string,
+  bound: Query,
+  forms: Partial<Record<Mode, Query>>,
+) {
   const expected = await engine.query(text);
-  const sql = writeSql(written);
-  for (const mode of modes) {
-    const actual = await engine.query(sql, { mode });
-    const differs = await compareAnswers(bound, expected, actual, (query) => engine.query(writeSql(query)));
-    if (differs) return `${differs} (${mode})\n${sql}`;
+  for (const [mode, form] of Object.entries(forms)) {
+    const sql = writeSql(form);
+    const actual = await engine.query(sql, { mode: mode as Mode });
+    const difference = await compareAnswers(bound, expected, actual, (query) =>
+      engine.query(writeSql(query)),
+    );
+    expect(difference, `${mode}:\n${sql}\n`).toBeUndefined();
   }
-  return undefined;
+  return expected;
 }

@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { toCatalog } from "../../src/catalog/index.js";
 import type { ProfileNode } from "../../src/engines/engine.js";
 import { type Join, type LogicalPlan, mapInputs, type Query } from "../../src/runtime/plan/operators.js";
 import { connect } from "../../src/sql/build.js";
@@ -110,6 +111,12 @@ test.each([
   const query = await withJoins(text, (join) => ({ ...join, joinKind: joinKind ?? join.joinKind }));
   for (const mode of ["written", "pinned"] as const)
     await expect(engine.query(writeSql(query), { mode })).rejects.toThrow("More than one row");
+});
+
+test("a catalog's type is not written into SQL as it stands", async () => {
+  const tables = [{ name: "a", columns: [{ name: "x", type: "int) from b --" }] }];
+  const query = await bindQuery("SELECT x FROM a UNION ALL SELECT NULL", toCatalog({ tables }));
+  expect(writeSql(query)).not.toMatch(/from b/i);
 });
 
 test("DuckDB takes joins that nest 200 deep", async () => {

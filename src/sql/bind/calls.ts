@@ -10,6 +10,7 @@ import {
   canonicalName,
   GENERATORS,
   KEEPS_NULLS,
+  SHOWS_ORDER,
   WINDOW_FUNCTIONS,
 } from "./function-names.js";
 import { bindFunction } from "./functions.js";
@@ -52,6 +53,13 @@ export function bindCall(scope: Scope, call: Call): Scalar {
   const name = canonicalName(dialect, call.name);
   if (GENERATORS.has(name) || (name === "generate_series" && dialect === "postgres"))
     throw source.unsupported(call.at, `the row-generating function \`${call.name}\``);
+  // Engines happen to keep a subquery's order, and queries count on it; a plan keeps none.
+  if (SHOWS_ORDER.has(name) && scope.from.order.length > 0 && !call.over?.base && !call.over?.order.length)
+    throw source.unsupported(
+      call.at,
+      `\`${call.name}\` in the order of a subquery`,
+      call.over && "put the ORDER BY in OVER (…)",
+    );
   if (call.over) {
     const { windows } = scope;
     if (!windows) throw source.error(call.at, `a window function cannot stand in ${scope.clause}`);

@@ -81,7 +81,7 @@ export interface Windows {
 export interface Scope {
   readonly binder: Binder;
   readonly outer: Scope | undefined;
-  readonly from: Pick<From, "tables" | "fields">;
+  readonly from: Omit<From, "plan">;
   /** For messages: `WHERE`. */
   readonly clause: string;
   readonly stage: Stage;

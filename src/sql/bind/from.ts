@@ -13,7 +13,7 @@ import { comparison } from "./operators.js";
 import { joinStep, newScope, NOTHING, readsAny } from "./stage.js";
 import { aliased, bindTable } from "./tables.js";
 
-const ONE_ROW: From = { ...NOTHING, plan: { kind: "Values", names: [], tuples: [[]] }, order: [] };
+const ONE_ROW: From = { ...NOTHING, plan: { kind: "Values", names: [], tuples: [[]] } };
 
 export function bindFrom(binder: Binder, items: readonly TableExpression[], outer: Scope | undefined): From {
   let from: From | undefined;

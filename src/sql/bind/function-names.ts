@@ -23,6 +23,11 @@ export const WINDOW_FUNCTIONS = words(
   "cume_dist dense_rank fill first_value lag last_value lead nth_value ntile percent_rank rank row_number",
 );
 
+/** Without an ORDER BY of their own, they show the order in which rows reach them. */
+export const SHOWS_ORDER = words(
+  "array_agg collect_list first first_value lag last last_value lead list nth_value ntile row_number string_agg",
+);
+
 /** They make rows, which no scalar can. */
 export const GENERATORS =
   words(`explode explode_outer generate_subscripts inline inline_outer json_array_elements

@@ -5,7 +5,7 @@ import { isVolatile, scalarKey } from "../../runtime/scalars/index.js";
 import { project } from "../build.js";
 import { columnsIn, freeIn, producedBy } from "../columns.js";
 import { typeOf } from "../types.js";
-import type { Binder, From, Scope, Stage, Step } from "./context.js";
+import type { Binder, Scope, Stage, Step } from "./context.js";
 
 /** Collects the operators of one stage while its expressions are bound, to be stacked once its input is known. */
 export class Steps implements Stage {
@@ -48,14 +48,14 @@ export class Steps implements Stage {
 export function newScope(
   binder: Binder,
   outer: Scope | undefined,
-  from: Pick<From, "tables" | "fields">,
+  from: Scope["from"],
   clause: string,
 ): Scope & { stage: Steps } {
   const foreign = new Set<Column>();
   return { binder, outer, from, clause, foreign, aliases: [], stage: new Steps(binder, foreign) };
 }
 
-export const NOTHING: Pick<From, "tables" | "fields"> = { tables: [], fields: [] };
+export const NOTHING: Scope["from"] = { tables: [], fields: [], order: [] };
 
 export function readsAny(reads: ReadonlySet<Column>, plan: LogicalPlan): boolean {
   return reads.size > 0 && [...producedBy(plan)].some((column) => reads.has(column));

@@ -8,7 +8,7 @@ import type {
   Window,
 } from "../../runtime/plan/operators.js";
 import type { Scalar } from "../../runtime/plan/scalar.js";
-import { project, ref } from "../build.js";
+import { cast, NULL, project, ref } from "../build.js";
 import { columnsIn, producedBy } from "../columns.js";
 import { scratchColumn } from "./lower.js";
 import type { Bindings, Select } from "./select.js";
@@ -100,7 +100,7 @@ export function writeGroupingSets(out: Statement, node: GroupingSets, needed: Ne
     if (!keys.includes(key) && needed.has(key))
       select.bindings.set(key, {
         kind: "once",
-        text: key.type === "unknown" ? "NULL" : target.cast("NULL", key.type, "unknown"),
+        text: out.scalars().operand(cast(NULL, key.type)),
       });
 
   if (sets.size === node.sets.length) {

@@ -15,6 +15,9 @@ const COMPARISONS: Readonly<Record<Exclude<CompareOp, "Same">, string>> = {
 
 const ENCLOSED = new Set<Scalar["kind"]>(["Ref", "Literal", "Null", "Case", "Cast", "Function"]);
 
+/** Other types come from a catalog, as free text. Only NULL is cast to one, and does without. */
+const PLAIN_TYPE = /^(?!unknown)[\w ]+(\([\w, ]*\))?[a-z ]*(\[\])*$/;
+
 /** These read the whole partition whatever the frame, and Spark refuses them one. */
 const FRAMELESS = new Set([
   "row_number",
@@ -112,7 +115,7 @@ export class ScalarWriter {
       case "Case":
         return this.choice(scalar.conditions, scalar.results);
       case "Cast":
-        return scalar.type === "unknown"
+        return !PLAIN_TYPE.test(scalar.type)
           ? this.operand(scalar.a)
           : this.target.cast(this.operand(scalar.a), scalar.type, typeOf(scalar.a));
       case "Function":

@@ -22,6 +22,7 @@ SELECT id FROM emp WHERE id = '1.4' OR pay = '50.25' OR score = '7.25' OR active
 SELECT id FROM emp WHERE pay = '50.251' OR id IN ('5', 2.5);
 SELECT (x, y) = (1, 1), (x, y) <> (2, NULL), (x, y) IN ((1, 2), (3, 5)), (x, y) > (1, 1) FROM a;
 SELECT [x, y][1], len([x, y]), md5(x::VARCHAR), current_date > DATE '2020-01-01' FROM a;
+SELECT [x] || [y], x::FLOAT + 1, x::UTINYINT + y::TINYINT, date_trunc('day', INTERVAL 30 HOUR) FROM a;
 SELECT "select", o."two words", __proto__ FROM "odd ""name""" o;
 SELECT EMP.Name, main.emp.ID, "PAY" FROM main.Emp;
 SELECT 'line

@@ -3,6 +3,7 @@ SELECT count(*), sum(x), max(y) FROM void;
 SELECT 1 FROM void HAVING count(*) = 0;
 SELECT 7 FROM (SELECT max(x) FROM a);
 SELECT 1 FROM a GROUP BY ();
+SELECT arg_max(id, id, 2), quantile_cont(id, [0.25, 0.5]) FROM emp;
 SELECT count(*) FROM void GROUP BY x;
 SELECT 5 AS k, count(*) + 5 FROM void GROUP BY k;
 SELECT 2 AS k, sum(x) + 3 FROM a GROUP BY ROLLUP (k);
