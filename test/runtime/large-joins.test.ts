@@ -54,3 +54,24 @@ test.each(["chain", "star", "snowflake"])(
     expect(quick.objective[0] / exact.objective[0]).toBeLessThan(1.5);
   },
 );
+
+test("CTEs that each read the one before twice take linear work", async () => {
+  const steps = Array.from(
+    { length: 40 },
+    (_, i) => `s${i + 1} AS (SELECT l.c0, r.c1 FROM s${i} l JOIN s${i} r ON l.c1 = r.c0)`,
+  );
+  const query = await bindQuery(
+    `WITH s0 AS (SELECT c0, c1 FROM t0), ${steps.join()} SELECT * FROM s40`,
+    tables([100]),
+  );
+  expect(nodesOf((await loadModel("hive")).plan(query).root).filter(isJoin)).toHaveLength(40);
+});
+
+test("rules may take a round for each of hundreds of joins", async () => {
+  const joins = Array.from({ length: 599 }, (_, i) => `LEFT JOIN t0 a${i + 1} ON a${i + 1}.c0 = a${i}.c0`);
+  const query = await bindQuery(
+    `SELECT count(*) FROM t0 a0 ${joins.join(" ")}`,
+    tables([100], 1, () => ({ primaryKey: ["c0"] })),
+  );
+  expect((await loadModel("hive")).plan(query).root.relations).toEqual(["a0"]);
+});

@@ -50,12 +50,14 @@ export function reordered({ leaves, tree }: Region, order: readonly number[]): R
   return { leaves: order.map((at) => leaves[at] as Rel), tree: renumber(tree) };
 }
 
+/** Remembered, since CTEs that read each other twice would be walked exponentially often. */
+const largestOfDefinition = new WeakMap<Rel, number>();
+
 function largestTable(rel: Rel): number {
   const node = rel.node;
   if (node.kind === "Scan") return node.table.rows ?? 0;
   const definition = node.kind === "CteScan" ? rel.planning.ctes.get(node.name) : undefined;
-  return (definition ? [definition] : rel.inputs).reduce(
-    (most, input) => Math.max(most, largestTable(input)),
-    0,
-  );
+  if (!definition) return rel.inputs.reduce((most, input) => Math.max(most, largestTable(input)), 0);
+  if (!largestOfDefinition.has(definition)) largestOfDefinition.set(definition, largestTable(definition));
+  return largestOfDefinition.get(definition) as number;
 }

@@ -22,6 +22,8 @@ export class JoinSpace<S> {
   private knownArrangements: Arrangements<S> | undefined = undefined;
   /** For each set in `pairs`, the least that it costs; -1 until the search knows. Side by side, they stay in the cache. */
   least: number[] = [];
+  /** The sets whose leaves can be joined one by one, in their canonical order. */
+  private readonly assembled = new Set<SetKey>();
   private readonly groups = new Map<SetKey, Group>();
   /** By the index of a set in `pairs`, as are the two caches of masks. */
   private indexed: Group[] = [];
@@ -147,10 +149,17 @@ export class JoinSpace<S> {
   /** The right side of a valid join of the group. */
   private splitByAssembly({ set, firstPair }: JoinGroup<S>): S {
     const { graph, pairs } = this;
+    const { sets } = graph;
     const order: number[] = [];
-    graph.walk(set, order);
-    const assembled = graph.assemble(order)?.at(-1);
-    if (assembled) return assembled[1];
+    const last = sets.of(graph.walk(set, order));
+    const rest = sets.without(set, last);
+    // Where the rest is known to assemble, only the last step is new.
+    const isQuick = this.assembled.has(sets.key(rest)) && graph.link(rest, last) !== INVALID;
+    const right = isQuick ? last : graph.assemble(order)?.at(-1)?.[1];
+    if (right !== undefined) {
+      this.assembled.add(sets.key(set));
+      return right;
+    }
     return firstPair === END
       ? this.splitKnownParts(set)
       : (pairs.sets[pairs.data[firstPair + RIGHT] as number] as S);

@@ -64,16 +64,24 @@ export function rewrite(
   const run = (careful: boolean): Rel => {
     const passes = phases.map((rules) => new Pass(model, rules, history, careful));
     const watch = new Watch<Rel>(history);
-    for (let round = 0, tree = root; ; round++) {
+    for (let round = 0, tree = root, smallest = Infinity; ; round++) {
       const before = tree;
       for (const pass of passes) tree = pass.visit(tree, needed);
       if (tree === before) return tree;
-      if (round >= PATIENCE) watch.see(tree);
+      if (round < PATIENCE) continue;
+      // A tree that is smaller than ever is making progress, however many rounds that takes.
+      const size = sizeOf(tree);
+      if (size < smallest) smallest = size;
+      else watch.see(tree);
     }
   };
   const result = run(false);
   // Finding who left a column dangling takes a check at every firing, so that waits until there is one.
   return result.free.length > 0 && root.free.length === 0 ? run(true) : result;
+}
+
+function sizeOf(rel: Rel): number {
+  return rel.inputs.reduce((size, input) => size + sizeOf(input), 1);
 }
 
 /** One phase: bottom-up, rules by name, to a fixpoint. */
