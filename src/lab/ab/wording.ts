@@ -38,6 +38,7 @@ export function findings(report: AbReport): string[] {
   const left = succeeded(report.queries).filter(
     ({ run }) => run?.a.departures.length || run?.b.departures.length,
   );
+  const inexact = succeeded(report.queries).filter(({ a, b }) => a?.exact === false || b?.exact === false);
   const sentences = [
     s.timeRatio &&
       s.interval &&
@@ -50,6 +51,8 @@ export function findings(report: AbReport): string[] {
     method && report.a.planner && report.b.planner && `${s.changed} of ${plural(s.queries, "plan")} changed.`,
     s.indistinguishable &&
       `Indistinguishable on this engine, being the same SQL on both sides: ${queries(s.indistinguishable)}.`,
+    inexact.length > 0 &&
+      `Inexact, as a search spent its budget: ${inexact.map(({ query }) => query).join(", ")}.`,
     left.length > 0 && `The engine left the plan in ${queries(left.length)}.`,
     s.failed > 0 &&
       `${queries(s.failed)} failed or timed out${alone.length > 0 ? `: ${alone.join(", ")}` : ""}.`,

@@ -29,9 +29,6 @@ const badge = (side: Side): Markup => markup`<span class="badge ${side}">${nameO
 export function abHtml(report: AbReport): string {
   const { a, b, summary, queries } = report;
   const compared = succeeded(queries);
-  const [first] = compared
-    .filter((entry) => entry.changed)
-    .sort((x, y) => stakes(y, report) - stakes(x, report));
   const costs = costTables(compared, report);
   return page(
     `${a.label} against ${b.label}`,
@@ -46,8 +43,8 @@ export function abHtml(report: AbReport): string {
     ${a.planner && b.planner && markup`<p class="soft">${REGRET_LEGEND}</p>`}
     ${queryTable(report)}
     <h2>Plans</h2>
-    <p class="soft">● marks what the other plan lacks.${report.method && " An actual count in red is where an estimate goes wrong."}</p>
-    ${queries.map((entry, i) => (failed(entry) ? failure(entry, i) : details(entry, i, report, entry === first)))}
+    <p class="soft">Those that matter most come first. ● marks what the other plan lacks.${report.method && " An actual count in red is where an estimate goes wrong."}</p>
+    ${planSections(report)}
     ${
       compared.length > 0 &&
       markup`<h2>Cost by component</h2>
@@ -60,7 +57,7 @@ export function abHtml(report: AbReport): string {
 function ratios(report: AbReport): Markup | undefined {
   const bars = report.queries.flatMap((entry, i) => {
     if (failed(entry)) return [];
-    const ratio = report.method ? timeRatio(entry, report) : entry.changed && entry.regret.underA;
+    const ratio = report.method ? timeRatio(entry, report) : greaterRegret(entry);
     const note = entry.run?.sameSql ? "same SQL" : tagsOf(entry);
     return typeof ratio === "number" && ratio > 0
       ? [{ query: entry.query, ratio, note, href: `#q${i}` }]
@@ -71,7 +68,16 @@ function ratios(report: AbReport): Markup | undefined {
     ? markup`<h2>Time per query</h2>
       <p class="soft">Below 1, ${badge("b")}is faster; above, ${badge("a")}is. The band is the 95% interval of the geometric mean.</p>
       ${ratioChart(bars, "B's time over A's", report.summary.interval ?? undefined)}`
-    : markup`<h2>Regret per changed query</h2>${ratioChart(bars, "cost of B's plan over A's, under A")}`;
+    : markup`<h2>Regret per changed query</h2>
+      <p class="soft">Each query's greater regret: above 1, ${badge("a")}minds B's plan more; below, ${badge("b")}minds A's.</p>
+      ${ratioChart(bars, "cost of B's plan over A's")}`;
+}
+
+/** The cost of B's plan over A's, for the side that minds the other's plan more. */
+function greaterRegret({ changed, regret: { underA, underB } }: ComparedQuery): number | undefined {
+  if (!changed) return undefined;
+  if (typeof underB === "number" && (typeof underA !== "number" || underB > underA)) return 1 / underB;
+  return typeof underA === "number" ? underA : undefined;
 }
 
 function queryTable(report: AbReport): Markup {
@@ -91,6 +97,25 @@ function queryTable(report: AbReport): Markup {
     <thead><tr>${heads.map((title) => markup`<th><button>${title}</button></th>`)}<th class="words"><button>plan</button></th></tr></thead>
     <tbody>${report.queries.map(row)}</tbody>
   </table></div>`;
+}
+
+const PLANS_IN_SIGHT = 10;
+
+function planSections(report: AbReport): Markup {
+  const weight = (entry: ComparedQuery | FailedQuery): number =>
+    failed(entry) || remarks(entry).some((remark) => remark.fails)
+      ? Number.MAX_VALUE
+      : entry.changed
+        ? stakes(entry, report)
+        : -1;
+  const sections = report.queries
+    .map((entry, index) => ({ entry, index, weight: weight(entry) }))
+    .sort((x, y) => y.weight - x.weight)
+    .map(({ entry, index }, rank) =>
+      failed(entry) ? failure(entry, index) : details(entry, index, report, rank === 0),
+    );
+  const rest = sections.splice(PLANS_IN_SIGHT);
+  return markup`${sections}${rest.length > 0 && markup`<details><summary class="soft">${rest.length} more</summary>${rest}</details>`}`;
 }
 
 function failure({ query, error }: FailedQuery, index: number): Markup {

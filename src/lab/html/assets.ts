@@ -65,7 +65,11 @@ for (const head of document.querySelectorAll("table.sortable th")) head.addEvent
     : x.textContent.localeCompare(y.textContent, "en", { numeric: true });
   body.append(...[...body.rows].sort((x, y) => sign * compare(x.cells[head.cellIndex], y.cells[head.cellIndex])));
 });
-const reveal = () => document.getElementById(location.hash.slice(1))?.setAttribute("open", "");
+const reveal = () => {
+  const section = document.getElementById(location.hash.slice(1));
+  for (let at = section; at; at = at.parentElement.closest("details")) at.open = true;
+  section?.scrollIntoView();
+};
 addEventListener("hashchange", reveal);
 reveal();
 `;

@@ -47,14 +47,7 @@ export function ratioChart(
     marginLeft: 52,
     marginBottom,
     x: { type: "band", label: null, padding: sorted.length < 15 ? 0.55 : 0.2 },
-    y: {
-      type: "log",
-      domain: [low, high],
-      label,
-      ticks,
-      tickFormat: (tick: number) => `${digits(Number(tick.toPrecision(2)))}×`,
-      grid: true,
-    },
+    y: { type: "log", domain: [low, high] },
     color: { type: "identity" },
     marks: [
       Plot.axisX(
@@ -66,6 +59,8 @@ export function ratioChart(
           fontSize: sorted.length > 60 ? 10 : 12,
         },
       ),
+      Plot.axisY(ticks, { label, text: (tick: number) => `${digits(tick)}×` }),
+      Plot.gridY(ticks),
       interval && Plot.rect([interval], { y1: "0", y2: "1", fill: "currentColor", fillOpacity: 0.1 }),
       Plot.barY(sorted, {
         x: "index",

@@ -27,7 +27,7 @@ export function planHtml(root: TreeNode, marked: ReadonlySet<TreeNode>): Markup 
   visit(root, "");
 
   return markup`<div class="plan">
-    <div class="node soft"><span class="what"></span><span class="figure">est. rows</span>${measured && markup`<span class="figure">actual</span>`}</div>
+    <div class="node soft"><span class="what"></span><span class="figure">rows</span>${measured && markup`<span class="figure">actual</span>`}</div>
     ${rows}
   </div>`;
 }
