@@ -1,6 +1,7 @@
 // `costc`: what the commands do, for programs.
 
 import type { CompileOptions, CompileResult } from "./compiler/build/index.js";
+import type { Counterexample, Verdict, VerifyOptions } from "./lab/verify/index.js";
 
 export { parseCatalog, readCatalog, toCatalog } from "./catalog/index.js";
 export { loadModel, type LoadOptions } from "./compiler/load/index.js";
@@ -8,10 +9,16 @@ export { loadTables } from "./engines/index.js";
 export * from "./lab/index.js";
 export { CostcError } from "./runtime/errors.js";
 export { bindQuery, writeSql } from "./sql/index.js";
-export type { CompileOptions, CompileResult };
+export type { CompileOptions, CompileResult, Counterexample, Verdict, VerifyOptions };
+
+// The compiler takes most of a second to load, so these two wait until they are called.
 
 /** Generates a model's planner into a folder, as `costc build` does. */
 export async function compile(model: string, options: CompileOptions): Promise<CompileResult> {
-  // The generator takes most of a second to load.
   return (await import("./compiler/build/index.js")).compile(model, options);
+}
+
+/** Tests each rule of a model by execution, as `costc verify` does. */
+export async function verify(model: string, options?: VerifyOptions): Promise<readonly Verdict[]> {
+  return (await import("./lab/verify/index.js")).verify(model, options);
 }
