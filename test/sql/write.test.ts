@@ -119,6 +119,18 @@ test("a catalog's type is not written into SQL as it stands", async () => {
   expect(writeSql(query)).not.toMatch(/from b/i);
 });
 
+test.each([
+  ["sum(y) FROM a", "sum(t.y) FROM a t", 1],
+  ["sum(y) FROM a", "sum(x) FROM a", 2],
+  ["sum(y) FROM a WHERE x > 1", "sum(y) FROM a WHERE x > 2", 2],
+  ["sum(y * random()) FROM a", "sum(y * random()) FROM a", 2],
+  ["sum(x) FROM s", "sum(y) FROM s", 2],
+  ["sum(x) FROM s", "sum(x) FROM s", 1],
+])("%s and %s take %i aggregations", async (one, other, count) => {
+  const text = `WITH s AS (SELECT * FROM a) SELECT * FROM (SELECT ${one}), (SELECT ${other})`;
+  expect(writeSql(await bindQuery(text, catalog)).match(/sum\("|sum\(\(/g)).toHaveLength(count);
+});
+
 test("DuckDB takes joins that nest 200 deep", async () => {
   const joins = Array.from({ length: 200 }, (_, i) => `JOIN dept t${i + 1} ON t${i}.id = t${i + 1}.id`);
   const query = await withJoins(`SELECT count(*) FROM dept t0 ${joins.join(" ")}`, building("left"));

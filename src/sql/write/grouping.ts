@@ -47,7 +47,23 @@ function group(out: Statement, select: Select, keys: readonly Column[], calls: r
   select.stage = "grouped";
 }
 
+/** DuckDB computes equal subplans once, but not when its join order is pinned: so a repeat becomes a CTE. */
 export function writeAggregate(out: Statement, node: Aggregate, needed: Needed): Select {
+  const first = out.correlated ? undefined : out.repeats.get(node);
+  const outputs = [...node.keys, ...node.calls.map((call) => call.column)];
+  if (!first || outputs.length === 0) return aggregate(out, node, needed);
+  let shared = out.repeated.get(first);
+  if (!shared) {
+    const { cte, declaration } = out.declare("repeated", aggregate(out, node, new Set(outputs)));
+    out.hoist(declaration);
+    shared = { name: cte.name, columns: outputs.map((column) => cte.names.get(column) ?? "") };
+    out.repeated.set(first, shared);
+  }
+  const { name, columns } = shared;
+  return out.scan(name, "repeated", new Map(outputs.map((column, index) => [column, columns[index] ?? ""])));
+}
+
+function aggregate(out: Statement, node: Aggregate, needed: Needed): Select {
   const wanted = node.calls.filter((call) => needed.has(call.column));
   const [input, calls] = localized(out, node.input, wanted);
   const reads = including(argumentsOf(calls), node.keys);

@@ -1,6 +1,7 @@
 import type { Column } from "../../runtime/plan/column.js";
 import type { LogicalPlan } from "../../runtime/plan/operators.js";
 import { operatorsOf } from "../columns.js";
+import { findRepeats } from "./repeats.js";
 import { ScalarWriter } from "./scalar.js";
 import { type Bindings, Names, Select } from "./select.js";
 import type { Target } from "./target.js";
@@ -24,6 +25,10 @@ export class Statement {
   /** The definitions of the `With`s in scope. */
   readonly ctes = new Map<string, Cte>();
   readonly operators: readonly LogicalPlan[];
+  /** Empty for a target that takes hints: Spark reuses equal subplans itself. */
+  readonly repeats: ReadonlyMap<LogicalPlan, LogicalPlan>;
+  /** The CTE of each repeated aggregation, by its first occurrence, with the names of its columns in order. */
+  readonly repeated = new Map<LogicalPlan, { readonly name: string; readonly columns: readonly string[] }>();
   private readonly aliases = new Names();
   private readonly cteNames: Names;
   private readonly hoisted: Text[] = [];
@@ -37,6 +42,7 @@ export class Statement {
     private readonly writeOperator: (out: Statement, node: LogicalPlan, needed: Needed) => Select,
   ) {
     this.operators = operatorsOf(root);
+    this.repeats = target.hint ? new Map() : findRepeats(root);
     this.cteNames = new Names(
       this.operators.flatMap((node) => (node.kind === "Scan" ? [node.table.name] : [])),
     );

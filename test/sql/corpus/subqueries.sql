@@ -1,4 +1,5 @@
 SELECT x, (SELECT max(z) FROM b) FROM a;
+SELECT l.n, r.x, r.m FROM (SELECT x, count(*) AS n, max(y) AS m FROM a GROUP BY x) l JOIN (SELECT x, count(*) AS n, max(y) AS m FROM a GROUP BY x) r ON l.x = r.n;
 SELECT x, (SELECT z FROM b WHERE x = 5), (SELECT y FROM void) FROM a;
 SELECT name, (SELECT name FROM dept WHERE dept.id = dept_id) FROM emp;
 SELECT x, (SELECT z FROM b WHERE b.x = a.x + 4) FROM a;

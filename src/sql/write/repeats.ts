@@ -1,0 +1,44 @@
+import type { Column } from "../../runtime/plan/column.js";
+import { type Aggregate, inputsOf, type LogicalPlan } from "../../runtime/plan/operators.js";
+import { isVolatile, scalarsOf } from "../../runtime/scalars/index.js";
+import { operatorsOf } from "../columns.js";
+
+function isColumn(value: unknown): value is Column {
+  return typeof value === "object" && value !== null && "id" in value;
+}
+
+/** A text that two plans share when they differ only in their column ids and aliases. */
+function shapeOf(plan: LogicalPlan): string {
+  const numbers = new Map<Column, number>();
+  return JSON.stringify(plan, function (this: LogicalPlan, field, value: unknown) {
+    if (field === "alias") return undefined;
+    // The columns of a CTE are defined outside this plan, so they count by identity.
+    if (field === "source" && isColumn(value)) return value.id;
+    if (this.kind === "Scan" && field === "table") return this.table.name;
+    if (this.kind === "Scan" && field === "reads")
+      return this.reads.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    if (!isColumn(value)) return value;
+    if (!numbers.has(value)) numbers.set(value, numbers.size);
+    return `${numbers.get(value)} ${value.type} ${value.source?.column.name}`;
+  });
+}
+
+/** For each aggregation that a plan has more than once, its first occurrence. */
+export function findRepeats(root: LogicalPlan): ReadonlyMap<LogicalPlan, Aggregate> {
+  const repeats = new Map<LogicalPlan, Aggregate>();
+  const firsts = new Map<string, Aggregate>();
+  const pending = [root];
+  for (const node of pending) {
+    if (node.kind === "Aggregate" && !operatorsOf(node).some((part) => scalarsOf(part).some(isVolatile))) {
+      const shape = shapeOf(node);
+      const first = firsts.get(shape);
+      if (first) {
+        repeats.set(first, first).set(node, first);
+        continue;
+      }
+      firsts.set(shape, node);
+    }
+    pending.push(...inputsOf(node));
+  }
+  return repeats;
+}
