@@ -23,7 +23,7 @@ export const SIZES = ["rows", "bytes", "files"] as const;
 const LISTS = ["uniqueKeys", "foreignKeys", "indexes"] as const;
 
 /** A column's statistics are replaced as a whole; what was declared of it stays. */
-export function refreshColumn(old: ColumnEntry | undefined, fresh: ColumnEntry): ColumnEntry {
+function refreshColumn(old: ColumnEntry | undefined, fresh: ColumnEntry): ColumnEntry {
   return old
     ? { ...without(old, COLUMN_STATISTICS), ...fresh, name: old.name, type: typeOf(old, fresh) }
     : fresh;
@@ -56,7 +56,7 @@ export function refreshTable(old: TableEntry | undefined, fresh: TableEntry): Ta
 }
 
 /** After some columns were analyzed. The table's own figures stay, if it has them. */
-export function refreshColumns(
+function refreshColumns(
   old: TableEntry | undefined,
   fresh: TableEntry,
   names: readonly string[],
@@ -120,7 +120,7 @@ export function declare(table: TableEntry, declared: TableEntry | undefined, war
 }
 
 /** `table` with the keys and layout of `other` as well. */
-export function withDeclarations(table: TableEntry, other: TableEntry): TableEntry {
+function withDeclarations(table: TableEntry, other: TableEntry): TableEntry {
   const layout = only(other, ["primaryKey", "buckets", "bucketedBy", "sortedBy", "partitionedBy"]);
   const merged: TableEntry = { ...table, ...layout };
   for (const list of LISTS) {
