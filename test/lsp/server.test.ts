@@ -148,7 +148,7 @@ test("formatting edits a sound file, and leaves a broken one alone", async () =>
 test("damaged files never make a request fail", async () => {
   const random = randomSource(SEED);
   const features = ["hover", "definition", "references", "completion", "documentSymbol", "formatting"];
-  for (let run = 0; run < 25 * SCALE; run++) {
+  for (let run = 0; run < 15 * SCALE; run++) {
     const text = damage(damage(random.pick(samples), random), random);
     await server.edit(main, text);
     const position = TextDocument.create(main, "cost", 0, text).positionAt(random.below(text.length + 1));

@@ -1,10 +1,11 @@
+import { isCatchAll } from "../check/coverage.js";
 import type { OperatorDeclaration } from "../ir/declarations.js";
 import type { Expression, FieldValue, Local } from "../ir/expressions.js";
 import type { Type } from "../ir/types.js";
 import { descendantsOf } from "../ir/tree.js";
 import { fieldPath } from "./file.js";
 import { isJoinKeys } from "./join-keys.js";
-import { binary, type Emit, listMethod, typed } from "./operations.js";
+import { binary, deciding, type Emit, listMethod, typed } from "./operations.js";
 import { conjunction, constantOf, declareBindings, isShallow, retests, tagsOf, testOf } from "./patterns.js";
 import type { Scope } from "./scope.js";
 import { property, propertyKey, quote, sourceText } from "./text.js";
@@ -76,11 +77,11 @@ export const emit: Emit = (e, scope) => {
     case "inputCost":
       return `(costs[${frame.inputs.indexOf(e.input)}] ?? rt.unreachable())`;
     case "unary":
-      return `(${e.operator === "not" ? "!" : "-"}(${emit(e.operand, scope)}))`;
+      return `(${e.operator === "not" ? "!" : "-"}(${deciding(e.operand, scope, emit)}))`;
     case "binary":
       return binary(e, scope, emit);
     case "if":
-      return `(${emit(e.condition, scope)} ? ${emit(e.whenTrue, scope)} : ${emit(e.whenFalse, scope)})`;
+      return `(${deciding(e.condition, scope, emit)} ? ${emit(e.whenTrue, scope)} : ${emit(e.whenFalse, scope)})`;
     case "case":
       return `((): ${file.type(e.type)} => ${functionBody(e, scope.child())})()`;
     case "is":
@@ -158,6 +159,7 @@ function is(e: Of<"is">, scope: Scope): string {
   const widened = retests([e.pattern], scope) || !isPath(subject);
   // A test that looks no deeper than the subject's kind needs no narrowing, and so no variable.
   const needsNoName = isShallow(e.pattern) && (isPath(subject) || e.pattern.kind !== "or");
+  if (isCatchAll(e.pattern)) return "(true as boolean)";
   if (!widened || needsNoName) {
     return `(${conjunction(testOf(e.pattern, widened ? `(${subject} as ${type})` : subject, scope).conditions)})`;
   }
@@ -227,7 +229,7 @@ export function returning(e: Expression, scope: Scope, finish: Finish = plainRet
   if (e.kind !== "if") return [...declareLets(e, scope), ...finish(e, scope)];
   return [
     ...declareLets(e.condition, scope),
-    ...block(emit(e.condition, scope), returning(e.whenTrue, scope.child(), finish)),
+    ...block(deciding(e.condition, scope, emit), returning(e.whenTrue, scope.child(), finish)),
     ...returning(e.whenFalse, scope, finish),
   ];
 }
@@ -246,7 +248,7 @@ function cases(e: Of<"case">, scope: Scope, finish: Finish): string[] {
     subject = name;
   };
   const patterns = e.arms.map(({ pattern }) => pattern);
-  if (retests(patterns, scope) || !isPath(subject)) widen();
+  if (retests(patterns, scope) || !isPath(subject) || scope.frame.comparedWithNone.has(subject)) widen();
   const settled = new Set<string>();
   for (const { pattern, guard, body } of e.arms) {
     if (tagsOf(pattern, false).some((tag) => settled.has(tag))) {
@@ -261,7 +263,7 @@ function cases(e: Of<"case">, scope: Scope, finish: Finish): string[] {
     if (guard)
       arm.push(
         ...declareLets(guard, inner),
-        ...block(emit(guard, inner), returning(body, inner.child(), finish)),
+        ...block(deciding(guard, inner, emit), returning(body, inner.child(), finish)),
       );
     else arm.push(...returning(body, inner, finish));
     if (isLast) return [...statements, ...arm];

@@ -2,6 +2,7 @@ import type { Clause } from "../ir/declarations.js";
 import type { Local, Pattern } from "../ir/expressions.js";
 import { declareLets, emit } from "./expressions.js";
 import { fieldPath } from "./file.js";
+import { deciding } from "./operations.js";
 import { declareBindings, isOperatorTest, negation, retests, testOf } from "./patterns.js";
 import type { Scope } from "./scope.js";
 import { quote } from "./text.js";
@@ -96,7 +97,9 @@ export class RuleBody {
         this.add(...declareLets(clause.condition, scope));
         const { condition } = clause;
         const failure =
-          condition.kind === "unary" ? emit(condition.operand, scope) : `!(${emit(condition, scope)})`;
+          condition.kind === "unary"
+            ? deciding(condition.operand, scope, emit)
+            : `!(${deciding(condition, scope, emit)})`;
         this.unless(failure, refusal?.(position++));
       } else if (clause.kind === "for") {
         this.add(...declareLets(clause.source, scope));

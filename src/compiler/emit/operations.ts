@@ -34,7 +34,15 @@ export function typed(e: Expression, scope: Scope, emit: Emit): string {
   const isLiteral =
     ["list", "record", "with", "if"].includes(e.kind) ||
     (e.kind === "binary" && e.operator === "??" && e.right.kind === "record");
-  return isLiteral ? `(${emit(e, scope)} as ${scope.file.type(e.type)})` : emit(e, scope);
+  const code = emit(e, scope);
+  return isLiteral || scope.frame.comparedWithNone.has(code)
+    ? `(${code} as ${scope.file.type(e.type)})`
+    : code;
+}
+
+/** The code for a Bool that decides what runs next. TypeScript narrows nothing in code that a bare `false` rules out. */
+export function deciding(e: Expression, scope: Scope, emit: Emit): string {
+  return e.kind === "bool" ? `(${e.value} as boolean)` : emit(e, scope);
 }
 
 /** What TypeScript can tell from its syntax. It refuses `??` after what is always present, or never. */
@@ -74,7 +82,9 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
   const { operator, left, right } = e;
   const owner = operator === "within" ? columnsOwner(right) : undefined;
   if (owner) return `rt.producedBy(${emit(left, scope)}, ${emit(owner, scope)})`;
-  const [a, b] = [emit(left, scope), emit(right, scope)];
+  const operand = (side: Expression): string =>
+    operator === "and" || operator === "or" ? deciding(side, scope, emit) : emit(side, scope);
+  const [a, b] = [operand(left), operand(right)];
   switch (operator) {
     case "and":
       return `(${a} && ${b})`;
@@ -113,6 +123,7 @@ function equality({ operator, left, right }: Of<"binary">, a: string, b: string,
     return `(${operator === "!="} as boolean)`;
   if (!withNone && !(comparesByIdentity(left.type) && comparesByIdentity(right.type)))
     return `${operator === "==" ? "" : "!"}rt.same(${a}, ${b})`;
+  if (withNone) scope.frame.comparedWithNone.add(left.kind === "none" ? b : a);
   const mayBeNarrow = ["number", "string", "enum", "if"].includes(left.kind) || left.type.kind === "bool";
   const widens = !withNone && isPrimitive(left.type) && (scope.frame.retests(left.type) || mayBeNarrow);
   return `(${widens ? `(${a} as ${scope.file.type(left.type)})` : a} ${operator}= ${b})`;

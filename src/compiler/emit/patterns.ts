@@ -146,7 +146,8 @@ export function retests(patterns: readonly Pattern[], scope: Scope): boolean {
     ...subpatternsOf(pattern).flatMap(tested),
   ];
   const [root] = patterns;
-  const again = root !== undefined && scope.frame.retests(root.type);
+  // A Bool is narrowed by any use as a condition.
+  const again = root !== undefined && (scope.frame.retests(root.type) || root.type.kind === "bool");
   for (const { type } of patterns.flatMap(tested)) scope.frame.retests(type);
   return again;
 }

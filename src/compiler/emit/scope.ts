@@ -23,6 +23,8 @@ export class Frame {
   /** The inputs of the physical whose `inputs` clause this is. */
   inputs: readonly Local[] = [];
   readonly lets = new Map<Local, Expression>();
+  /** The code of the optionals that were compared with `none`: TypeScript may know by now that they are absent. */
+  readonly comparedWithNone = new Set<string>();
   private readonly uses = new Map<Local, number>();
   /** The types of which TypeScript may have narrowed a value by now. */
   private readonly tested = new Set<string>();

@@ -7,6 +7,9 @@ import type { Expression } from "../ir/expressions.js";
 import { descendantsOf, expressionsOf } from "../ir/tree.js";
 import { type NamedDeclaration, originalOf } from "../resolve/names.js";
 
+/** Kept from one check to the next, as the standard files' declarations are. */
+const contents = new WeakMap<Declaration, readonly Expression[]>();
+
 /** The checked files of a model, seen as one: which overrides apply, and what is removed. */
 export class Composition {
   readonly diagnostics: Diagnostic[] = [];
@@ -14,7 +17,6 @@ export class Composition {
   readonly declarations: readonly Declaration[];
   readonly removed = new Set<Declaration>();
   private readonly versions = new Map<Declaration, Declaration[]>();
-  private readonly contents = new Map<Declaration, readonly Expression[]>();
 
   constructor(readonly contexts: readonly Context[]) {
     this.declarations = contexts.flatMap(({ module }) => module.declarations);
@@ -57,8 +59,8 @@ export class Composition {
 
   /** Every expression in a declaration. */
   within(declaration: Declaration): readonly Expression[] {
-    let found = this.contents.get(declaration);
-    if (!found) this.contents.set(declaration, (found = descendantsOf(expressionsOf(declaration))));
+    let found = contents.get(declaration);
+    if (!found) contents.set(declaration, (found = descendantsOf(expressionsOf(declaration))));
     return found;
   }
 

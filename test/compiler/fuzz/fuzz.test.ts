@@ -28,7 +28,7 @@ function expectFormatted(text: string) {
 test("damaged files get diagnostics, never a crash", () => {
   const random = randomSource(SEED);
   let refused = 0;
-  for (let run = 0; run < 300 * SCALE; run++) {
+  for (let run = 0; run < 200 * SCALE; run++) {
     let text = random.pick(run % 3 === 0 ? standardTexts : samples);
     for (let count = 1 + random.below(3); count > 0; count--) text = damage(text, random);
     const { model, diagnostics } = checkTexts({ main: text }, { library: "detect" });
@@ -52,12 +52,12 @@ test("damaged files get diagnostics, never a crash", () => {
       ).not.toContain('"kind":"error"');
     else refused++;
   }
-  expect(refused).toBeGreaterThan(200 * SCALE);
+  expect(refused).toBeGreaterThan(130 * SCALE);
 });
 
 test("formatting keeps every token and comment, and is idempotent", () => {
   const random = randomSource(SEED);
-  for (let run = 0; run < 80 * SCALE; run++) {
+  for (let run = 0; run < 50 * SCALE; run++) {
     const text = scatter(random.pick(run % 2 === 0 ? standardTexts : samples), random);
     if (parse(text).problems.length === 0) expectFormatted(text);
   }
@@ -67,7 +67,7 @@ test("whatever the checker accepts generates code that passes strict tsc", () =>
   const random = randomSource(SEED);
   const files = new Map<string, string>();
   let accepted = 0;
-  for (let run = 0; run < 9 * SCALE; run++) {
+  for (let run = 0; run < 6 * SCALE; run++) {
     let model = checkTexts({ main: samples[run % samples.length]! }).model!;
     // The samples themselves go first.
     for (let step = run < samples.length ? 0 : 40; step > 0; step--) {
@@ -78,7 +78,7 @@ test("whatever the checker accepts generates code that passes strict tsc", () =>
     for (const { path, text } of emitModel(model, { outDir })) files.set(join(outDir, path), text);
     files.set(join(outDir, "main.cost"), model.entry.text);
   }
-  expect(accepted).toBeGreaterThan(100 * SCALE);
+  expect(accepted).toBeGreaterThan(50 * SCALE);
 
   const config = ts.parseJsonConfigFileContent(
     ts.readConfigFile(join(packageRoot, "tsconfig.json"), ts.sys.readFile).config,

@@ -22,6 +22,9 @@ const ANY_TYPE = [
   "(none ?? x)",
   "([].first ?? x)",
   "(x ?? y)",
+  "((x ?? none) ?? y)",
+  "(([x].first ?? none) ?? y)",
+  "(if [x] + [none] == [] then y else x)",
   "{ a: x, b: [] }.a",
   "({ a: y, b: none } with { a: x }).a",
   "(case x { it => it })",
@@ -57,6 +60,7 @@ const BY_TYPE: Record<string, readonly string[]> = {
   Bool: [
     "not not x",
     "(x is true)",
+    "(x is true | true | false)",
     "(x is _)",
     "(x == y != c)",
     "(x and x or not x)",
@@ -67,6 +71,7 @@ const BY_TYPE: Record<string, readonly string[]> = {
   ],
   Scalar: [
     "Not(x)",
+    "(case x { Not(_) | Null | Not(Null) => x, Not(a) => a, _ => y })",
     "And([])",
     "(case x { Ref(_) | Null => x, Null => y, Not(Not(_) | Null) => y, _ => x })",
     "(if x is Null and x is Not then x else y)",
