@@ -29,7 +29,7 @@ const server = await startServer(
 /** Every other edit plants a mistake, which the model's diagnostics must show. */
 async function timeEdit(edited: Source, index: number): Promise<number> {
   const start = performance.now();
-  const text = `${edited.text}\nparam _edit = ${index}ns${index % 2 === 0 ? "" : " + 1B"}\n`;
+  const text = `${edited.text}\nparam _${edited === model ? "near" : "far"} = ${index}ns${index % 2 === 0 ? "" : " + 1B"}\n`;
   const own = server.edit(uriOf(edited), text);
   const diagnostics = await (edited === model ? own : server.nextDiagnostics(uriOf(model)));
   if (diagnostics.length > 0 !== (index % 2 === 1))

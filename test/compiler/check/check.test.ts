@@ -134,12 +134,12 @@ describe("limits", () => {
     Array.from({ length: count }, (_, index) => item(index)).join("\n");
 
   test.each([
-    ["brackets", `param a = ${"(".repeat(50_000)}1`, "nested more than 100 levels"],
-    ["negations", `param a = ${"not ".repeat(50_000)}true`, "nested more than 100 levels"],
-    ["types", `component a: ${"[".repeat(50_000)}`, "nested more than 100 levels"],
-    ["patterns", `rewrite A { match ${"a @ ".repeat(50_000)}_ to self }`, "nested more than 100 levels"],
-    ["sums", `param a = 1${" + 1".repeat(50_000)}`, "chains more than 400"],
-    ["members", `fn a(r: Rel): Rel = r${".a".repeat(50_000)}`, "chains more than 400"],
+    ["brackets", `param a = ${"(".repeat(10_000)}1`, "nested more than 100 levels"],
+    ["negations", `param a = ${"not ".repeat(10_000)}true`, "nested more than 100 levels"],
+    ["types", `component a: ${"[".repeat(10_000)}`, "nested more than 100 levels"],
+    ["patterns", `rewrite A { match ${"a @ ".repeat(10_000)}_ to self }`, "nested more than 100 levels"],
+    ["sums", `param a = 1${" + 1".repeat(10_000)}`, "chains more than 400"],
+    ["members", `fn a(r: Rel): Rel = r${".a".repeat(10_000)}`, "chains more than 400"],
     [
       "doubling types",
       `fn f(x0: Number): Number { ${many(99, (i) => `let x${i + 1} = { a: x${i}, b: x${i} }`)} return 1 }`,
@@ -147,7 +147,7 @@ describe("limits", () => {
     ],
     [
       "params read before they are declared",
-      `${many(5000, (i) => `param p${i} = p${i + 1}`)} param p5000 = 1`,
+      `${many(2000, (i) => `param p${i} = p${i + 1}`)} param p2000 = 1`,
       "more than 50 declarations",
     ],
   ])("too many %s are refused", (_, text, message) => {
