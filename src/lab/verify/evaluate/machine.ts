@@ -19,6 +19,8 @@ export class Machine {
   /** Which match a `Single` join keeps when it should fail: the first (0) or the last (-1). */
   survivor = 0;
   sawSecondMatch = false;
+  /** A `Single` join had no left row to fail on. */
+  sawIdleSingle = false;
   hasSingle = false;
   /** Whether it has an operator whose result SQL may leave open. */
   hasChoices = false;

@@ -180,6 +180,7 @@ function compileJoin(node: Join | Apply, scope: Scope): Relation {
     rows() {
       const fixed = lateral ? undefined : right.rows();
       const rows = left.rows();
+      if (joinKind === "Single" && rows.length === 0) machine.sawIdleSingle = true;
       const unmatched = new Set(joinKind === "Full" ? fixed?.keys() : []);
       const joined: Row[] = [];
       for (const row of rows) {

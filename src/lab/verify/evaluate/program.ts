@@ -39,7 +39,7 @@ export class Program {
     const ties: number[] = [];
     machine.database = database;
     machine.survivor = survivor;
-    machine.sawSecondMatch = false;
+    machine.sawSecondMatch = machine.sawIdleSingle = false;
     machine.choose = (count) => {
       if (count < 2) return 0;
       ties.push(count);
@@ -78,8 +78,8 @@ export class Program {
     if (!this.machine.hasSingle) return false;
     const own = this.run(database);
     if (own.secondMatch || own.ties.length > 0) return true;
-    // Unnesting computes rows that nothing asked for, and an empty input may spare a plan its failing part.
-    const excused = this.machine.hasApply || own.rows.length === 0;
+    // Unnesting computes rows that nothing asked for, and a subquery may run though no row needs it.
+    const excused = this.machine.hasApply || this.machine.sawIdleSingle;
     return excused && !other.mustFail(database, run) && this.allows(database, run.rows);
   }
 }
