@@ -54,8 +54,11 @@ start() {
 }
 
 stop() {
-  if running; then kill -KILL "$(cat "$state/pid")"; fi
-  while running; do sleep 0.2; done
+  if running; then
+    kill -KILL "$(cat "$state/pid")"
+    # The port stays open for a moment after the process has gone from ps.
+    while running || listening; do sleep 0.2; done
+  fi
   rm -rf "$state"
 }
 
