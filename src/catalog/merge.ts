@@ -56,7 +56,7 @@ export function refreshTable(old: TableEntry | undefined, fresh: TableEntry): Ta
 }
 
 /** After some columns were analyzed. The table's own figures stay, if it has them. */
-function refreshColumns(
+export function refreshColumns(
   old: TableEntry | undefined,
   fresh: TableEntry,
   names: readonly string[],
