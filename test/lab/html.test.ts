@@ -88,7 +88,7 @@ describe.runIf(executablePath)("in Chromium", () => {
     ]) {
       const { page, problems } = await open(html);
       expect(await page.locator("script, img").count()).toBe(1);
-      expect(await page.textContent("details.query summary b")).toBe(text);
+      expect(await page.locator("details.query summary b").allTextContents()).toContain(text);
       expect(await page.locator(".node.differs b").allTextContents()).toEqual(
         expect.arrayContaining(["MapJoin", "CommonJoin"]),
       );

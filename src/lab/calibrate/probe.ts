@@ -30,9 +30,6 @@ export function findLinear(
       throw error;
     }
   };
-  const agree = (found: readonly number[] | undefined, expected: readonly number[]): boolean =>
-    found?.every((y, i) => Math.abs(y - (expected[i] ?? 0)) <= 1e-7 * (Math.abs(y) + (base[i] ?? 0))) ??
-    false;
 
   const linear: LinearParam[] = [];
   let together: Settings = {};
@@ -42,21 +39,42 @@ export function findLinear(
   for (const param of candidates.toSorted((x, y) => timeFirst(x) - timeFirst(y))) {
     const value = current[param.name] ?? 0;
     // Far and near, up and down, as its range allows: a `max` or a threshold shows as a bend.
-    const probes = (value === 0 ? [1, 0.5, 1000] : [value * 2, value / 2, value * 100, value / 100])
-      .map((x) => ({ x, found: attempt({ [param.name]: x }) }))
-      .filter(({ found }) => found);
-    const [first, second] = probes;
-    if (!first?.found || !second) continue;
-    const slopes = first.found.map((y, i) => (y - (base[i] ?? 0)) / (first.x - value));
-    const moved = (from: readonly number[], x: number): number[] =>
-      from.map((y, i) => y + (slopes[i] ?? 0) * (x - value));
-
-    const joint = { ...together, [param.name]: first.x };
-    if (!probes.every(({ x, found }) => agree(found, moved(base, x)))) continue;
-    if (!agree(attempt(joint), moved(expected, first.x))) continue;
+    const trials = value === 0 ? [1, 1000, 0.5] : [value * 2, value / 100, value * 100, value / 2];
+    // The slopes are taken with the params before it moved, and checked with them at rest, so a product shows too.
+    const [first] = inRange(trials, 1, (x) => attempt({ ...together, [param.name]: x }));
+    if (!first) continue;
+    const slopes = first.found.map((y, i) => (y - (expected[i] ?? 0)) / (first.x - value));
+    const others = trials.filter((x) => x !== first.x);
+    const checks = inRange(others, 2, (x) => attempt({ [param.name]: x }));
+    const onLine = ({ x, found }: Trial): boolean =>
+      found.every((y, i) => {
+        const [from, step] = [base[i] ?? 0, (x - value) / (first.x - value)];
+        const rounding = 1e-9 * (Math.abs(y) + from + Math.abs(step) * (first.found[i] ?? 0));
+        return Math.abs(y - from - (slopes[i] ?? 0) * (x - value)) <= rounding;
+      });
+    if (checks.length === 0 || !checks.every(onLine)) continue;
     linear.push({ param, slopes });
-    together = joint;
-    expected = moved(expected, first.x);
+    together = { ...together, [param.name]: first.x };
+    expected = first.found;
   }
   return linear;
+}
+
+interface Trial {
+  readonly x: number;
+  readonly found: readonly number[];
+}
+
+/** The first few values that are allowed. Each trial prices the whole workload, so none is made in vain. */
+function inRange(
+  values: readonly number[],
+  most: number,
+  attempt: (x: number) => readonly number[] | undefined,
+): Trial[] {
+  const trials: Trial[] = [];
+  for (const x of values) {
+    const found = trials.length < most && attempt(x);
+    if (found) trials.push({ x, found });
+  }
+  return trials;
 }
