@@ -38,8 +38,8 @@ for (const query of job.queries) {
 }
 const peakBytes = process.resourceUsage().maxRSS * 1024;
 
-// The first round warms the JIT up; the second one's times stand.
-for (let round = 0; job.roundMs > 0 && round < 2; round++) {
+// The JIT takes seconds to settle on so much code, as the JVM does for Calcite. The last round's times stand.
+for (let round = 0; job.roundMs > 0 && round <= job.warmUps; round++) {
   for (const [i, query] of job.queries.entries()) {
     const warmMs = await sampled(job.roundMs / job.queries.length, async () => (await planOnce(query)).ms);
     planned[i] = { ...(planned[i] as Planned), warmMs };

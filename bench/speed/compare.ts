@@ -28,7 +28,10 @@ export async function compare(
     console.error(`${lazy.name}…`);
     const subject = await lazy.load();
     const queries = subject.queries.map((query) => ({ ...query, catalog: subject.catalog }));
-    const report = ours.plan(queries, !subject.graph ? 3000 : peers.size > 0 ? 700 : 300);
+    const report =
+      subject.graph && peers.size === 0
+        ? ours.plan(queries, 300, 1)
+        : ours.plan(queries, subject.graph ? 700 : 2000, 5);
     const outcomes = new Map<PeerName, Outcome>();
     for (const [name, peer] of peers) {
       // Sizes ascend within a shape, so after one time-out the rest would only wait for theirs.

@@ -19,6 +19,8 @@ export interface Job {
   }[];
   /** 0 plans each query once. */
   readonly roundMs: number;
+  /** How many rounds come before the one that counts. */
+  readonly warmUps: number;
 }
 
 export interface Planned extends Timing {
@@ -49,9 +51,9 @@ export class Ours {
     buildSync({ entryPoints, outfile: this.child, bundle: true, format: "esm", platform: "node" });
   }
 
-  plan(queries: Job["queries"], roundMs: number): Report {
+  plan(queries: Job["queries"], roundMs: number, warmUps = 0): Report {
     const api = pathToFileURL(join(packageRoot, this.built ? "dist/index.js" : "src/index.ts")).href;
-    const input = serialize({ api, queries, roundMs } satisfies Job);
+    const input = serialize({ api, queries, roundMs, warmUps } satisfies Job);
     const output = execFileSync(process.execPath, [...this.loader, this.child], { input, cwd: packageRoot });
     return JSON.parse(output.toString()) as Report;
   }

@@ -1,6 +1,6 @@
 import type { ComponentDeclaration, CostDeclaration, ObjectiveDeclaration } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
-import { block, declareLets, emit, returning } from "./expressions.js";
+import { declareLets, emit, returning } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
 import { noteOf } from "./formulas.js";
 import { bindMatch } from "./match-class.js";
@@ -14,7 +14,11 @@ function componentsType(components: Iterable<ComponentDeclaration>, file: Output
 }
 
 export function costClass(cost: CostDeclaration, file: OutputFile): Statement {
-  const methods = [ownMethod(cost, file), ...(cost.inputs ? [inputsMethod(cost, cost.inputs, file)] : [])];
+  const methods = [
+    ownMethod(cost, file),
+    explainMethod(cost, file),
+    ...(cost.inputs ? [inputsMethod(cost, cost.inputs, file)] : []),
+  ];
   return exportedClass(file.names.exported(cost), file.docs(cost), { methods });
 }
 
@@ -47,57 +51,61 @@ function scopeOf(cost: CostDeclaration, body: readonly Expression[], file: Outpu
   return scope;
 }
 
+function formulaMethod(
+  name: string,
+  cost: CostDeclaration,
+  statements: readonly string[],
+  file: OutputFile,
+): Method {
+  const components = cost.assignments.map(({ component }) => component);
+  const type = components.length > 0 ? componentsType(components, file) : "object";
+  return method(name, [MODEL, matchParameter(cost, statements, file), ["cost", type]], "void", statements);
+}
+
 /** It writes its components into `cost`, where an override finds them as its `base`. */
 function ownMethod(cost: CostDeclaration, file: OutputFile): Method {
-  const terms = cost.lets.filter(({ local }) => local.type.kind === "number");
-  const reads = terms.map(({ local }): Expression => ({
-    kind: "local",
-    local,
-    type: local.type,
-    span: local.span,
-  }));
   const scope = scopeOf(
     cost,
-    [...cost.assignments.map(({ value }) => value), ...reads, ...terms.map(({ value }) => value)],
+    cost.assignments.map(({ value }) => value),
     file,
   );
-  const statements: string[] = [];
-  const results = cost.assignments.map(({ component, value }) => {
-    const key = file.names.key(component);
-    const base = (): string => `cost.${key}`;
-    scope.frame.base = base;
-    statements.push(...declareLets(value, scope));
-    const code = emit(value, scope);
-    const variable = scope.names.take(component.name);
-    statements.push(`const ${variable} = ${code};`);
-    return { component, value, key, variable, base };
+  const statements = cost.assignments.flatMap(({ component, value }) => {
+    const target = `cost.${file.names.key(component)}`;
+    scope.frame.base = (): string => target;
+    return [...declareLets(value, scope), `${target} = ${emit(value, scope)};`];
   });
-  const inner = scope.child();
-  const notes = [
-    ...terms.flatMap(({ local, value }, i) => [
-      ...declareLets(reads[i] as Expression, inner),
-      `m.notes.add(${noteOf("match.self", local.name, local.type, inner.codeOf(local), value, inner)});`,
-    ]),
-    ...results.map(({ component, value, variable, base }) => {
-      scope.frame.base = base;
-      return `m.notes.add(${noteOf("match.self", component.name, component.type, variable, value, inner)});`;
+  return formulaMethod("own", cost, statements, file);
+}
+
+/** The same formulas with their numbers, and the named terms. It runs only for a listener. */
+function explainMethod(cost: CostDeclaration, file: OutputFile): Method {
+  const terms = cost.lets.filter(({ local }) => local.type.kind === "number");
+  const formulas = [
+    ...terms.map(({ local, value }) => {
+      const result: Expression = { kind: "local", local, type: local.type, span: local.span };
+      return { name: local.name, type: local.type, value, result, key: "" };
+    }),
+    ...cost.assignments.map(({ component, value }) => {
+      return {
+        name: component.name,
+        type: component.type,
+        value,
+        result: value,
+        key: file.names.key(component),
+      };
     }),
   ];
-  if (notes.length > 0) statements.push(...block("m.notes", notes));
-  statements.push(...results.map(({ key, variable }) => `cost.${key} = ${variable};`));
-  const components =
-    results.length > 0
-      ? componentsType(
-          results.map(({ component }) => component),
-          file,
-        )
-      : "object";
-  return method(
-    "own",
-    [MODEL, matchParameter(cost, statements, file), ["cost", components]],
-    "void",
-    statements,
+  const scope = scopeOf(
+    cost,
+    formulas.flatMap(({ value, result }) => [value, result]),
+    file,
   );
+  const statements = formulas.flatMap(({ name, type, value, result, key }) => {
+    scope.frame.base = (): string => `cost.${key}`;
+    const lets = declareLets(result, scope);
+    return [...lets, `m.notes?.add(${noteOf("match.self", name, type, emit(result, scope), value, scope)});`];
+  });
+  return formulaMethod("explain", cost, statements, file);
 }
 
 function inputsMethod(cost: CostDeclaration, inputs: Expression, file: OutputFile): Method {

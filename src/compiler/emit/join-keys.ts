@@ -69,7 +69,7 @@ export function isAllKeys(e: Expression, join: MatchedJoin | undefined, lets: Le
   return keys !== undefined && isJoinKeys(keys, join, lets, true);
 }
 
-export function letsOf({ clauses }: Pick<PhysicalDeclaration, "clauses">): Lets {
+function letsOf({ clauses }: Pick<PhysicalDeclaration, "clauses">): Lets {
   return new Map(
     clauses.flatMap((clause) => (clause.kind === "let" ? [[clause.local, clause.value] as const] : [])),
   );

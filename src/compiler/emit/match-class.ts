@@ -28,7 +28,7 @@ export interface MatchLayout {
 }
 
 /** The property for a name. It depends on the name alone, so that an overriding physical fits the same costs. */
-export function matchKey(local: Local): string {
+function matchKey(local: Local): string {
   const word = local.name.replace(/[^\p{ID_Continue}]/gu, "");
   const isTaken = /^(m|node|constructor|__proto__|.*Node|absorbed\d+)$/.test(word) || word !== local.name;
   return isTaken ? `${word}$${word === local.name ? "" : local.span.start}` : word;

@@ -79,7 +79,12 @@ function priceMethod(
   const { file, wiring } = planner;
   const name = file.names.key(original);
   if (!rule) return method(name, [], "number", ["return rt.unreachable();"]);
-  const calls = wiring.costsOf(rule).map((cost) => `${planner.instance(cost)}.own(this, match, this.#cost);`);
+  const calls = wiring
+    .costsOf(rule)
+    .flatMap((cost) => [
+      `if (this.notes) ${planner.instance(cost)}.explain(this, match, this.#cost);`,
+      `${planner.instance(cost)}.own(this, match, this.#cost);`,
+    ]);
   return method(name, [["match", file.typeName(rule, "match")]], "number", [
     "this.#clear();",
     ...calls,

@@ -1,3 +1,4 @@
+import { filterMap } from "../lists/methods.js";
 import type { Column, Columns, Ordering } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import type { Table } from "../plan/table.js";
@@ -11,18 +12,20 @@ export interface EquiKey {
 }
 
 export function equiKeys(on: Conjuncts, left: Rel, right: Rel): readonly EquiKey[] {
-  const keys: EquiKey[] = [];
-  for (const conjunct of on) {
-    if (conjunct.kind !== "Compare" || (conjunct.op !== "Eq" && conjunct.op !== "Same")) continue;
-    const { a, b } = conjunct;
-    if (a.kind !== "Ref" || b.kind !== "Ref") continue;
-    if (right.produces(b.column)) {
-      if (left.produces(a.column)) keys.push({ left: a.column, right: b.column, conjunct });
-    } else if (right.produces(a.column) && left.produces(b.column)) {
-      keys.push({ left: b.column, right: a.column, conjunct });
-    }
-  }
-  return keys;
+  // One conjunct is the common case, and an array that is pushed to reserves room for seventeen.
+  const only = on.length === 1 && equiKey(on[0] as Scalar, left, right);
+  return only ? [only] : filterMap(on, (conjunct) => equiKey(conjunct, left, right));
+}
+
+function equiKey(conjunct: Scalar, left: Rel, right: Rel): EquiKey | undefined {
+  if (conjunct.kind !== "Compare" || (conjunct.op !== "Eq" && conjunct.op !== "Same")) return undefined;
+  const { a, b } = conjunct;
+  if (a.kind !== "Ref" || b.kind !== "Ref") return undefined;
+  if (right.produces(b.column))
+    return left.produces(a.column) ? { left: a.column, right: b.column, conjunct } : undefined;
+  return right.produces(a.column) && left.produces(b.column)
+    ? { left: b.column, right: a.column, conjunct }
+    : undefined;
 }
 
 export function tableOf(column: Column): Table | undefined {

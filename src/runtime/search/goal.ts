@@ -125,16 +125,15 @@ export class Goal {
       belowSecond += best.second;
     }
     const adds = !search.definition.withInputsClause.includes(rule);
-    if (adds && own + below > this.bound) return;
-    const candidate = new Candidate(
-      search.model,
-      rule,
-      match,
-      inputs,
-      own + below,
-      ownSecond + belowSecond,
-      this.rank,
-    );
+    const least = own + below;
+    const second = ownSecond + belowSecond;
+    const { best } = this;
+    if (
+      adds &&
+      (least > this.bound || (least === this.bound && best?.least === least && second > best.second))
+    )
+      return;
+    const candidate = new Candidate(search.model, rule, match, inputs, least, second, this.rank);
     if (!adds) [candidate.least = 0, candidate.second = 0] = candidate.objective;
     this.consider(candidate);
   }
