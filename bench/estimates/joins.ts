@@ -34,12 +34,13 @@ export async function joinErrors(folder: string, data: string): Promise<Errors> 
       const counts = await counter.count(chooser, root, (node) => node.logical === "Join");
       for (const [node, alone] of joinsAsQueries(chooser, root, [])) {
         const actual = counts.get(node);
-        if (actual === undefined) continue;
+        const theirs = await duckdbEstimate(engine, writeSql(alone));
+        if (actual === undefined || theirs === undefined) continue;
         const name = `${basename(file, ".sql")} ${node.relations.join(" ")} (${actual} rows, ${Math.round(node.rows)} expected)`;
         for (const [estimator, planner] of estimators) {
           errors.add(estimator, name, qError(planner.plan(alone, { explore: false }).root.rows, actual));
         }
-        errors.add("DuckDB", name, qError(await duckdbEstimate(engine, writeSql(alone)), actual));
+        errors.add("DuckDB", name, qError(theirs, actual));
       }
     }
   } finally {
@@ -64,13 +65,12 @@ function joinsAsQueries(
   return [...below, [node, { root, output, order: [] }]];
 }
 
-/** That of the topmost operator that is no projection, in the body of any CTE. */
-async function duckdbEstimate(engine: Engine, sql: string): Promise<number> {
+/** That of the topmost operator that is no projection, in the body of any CTE. A cross product has none. */
+async function duckdbEstimate(engine: Engine, sql: string): Promise<number | undefined> {
   const { rows } = await engine.query(`EXPLAIN (FORMAT JSON) ${sql}`);
   let [node] = JSON.parse(String(rows[0]?.[1])) as (ExplainNode | undefined)[];
   while (node && /^(PROJECTION|CTE)$/.test(node.name.trim())) node = node.children?.at(-1);
   const estimate = node?.extra_info?.["Estimated Cardinality"];
-  if (estimate === undefined && node?.name !== "EMPTY_RESULT")
-    throw new Error(`no estimate for ${node?.name}:\n${sql}`);
-  return Number(estimate ?? 0);
+  if (node?.name === "EMPTY_RESULT") return 0;
+  return estimate === undefined ? undefined : Number(estimate);
 }

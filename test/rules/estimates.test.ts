@@ -18,6 +18,7 @@ const TABLES = [
     },
     maybe: { nullable: true, distinct: 50, nulls: 4000, min: 1, max: 50 },
     plain: { distinct: 20 },
+    due_id: { distinct: 1000, min: 5001, max: 6000 },
     day_id: { distinct: 1000, min: 5001, max: 6000 },
   }),
   table("u", 500, {
@@ -91,6 +92,8 @@ describe("the best-effort estimator, imported over hive's", () =>
     ["t JOIN u ON t.status = u.status", 5e6 * (0.35 + 0.08 + 0.01 / 10)],
     ["t JOIN day ON day_id = id WHERE weekday = 1", 2000],
     ["t JOIN day ON day_id = id WHERE year = 7", 2000],
+    ["t JOIN day ON day_id = id WHERE year = 7 AND weekday = 1 OR year = 8 AND weekday = 2", 800],
+    ["day a, day b, t WHERE a.weekday = b.weekday AND a.id = day_id AND b.id = due_id", 2000],
     ["sale JOIN stock USING (part, shop)", 60_000],
     [
       "t, u, u v WHERE t.plain = u.plain AND u.plain = v.plain AND v.plain = t.plain",

@@ -8,7 +8,8 @@ import { type Cell, EngineError, type Mode, type ProfileOptions, type Result } f
 
 const DISABLED: Readonly<Record<Mode, readonly string[]>> = {
   optimized: [],
-  pinned: ["join_order", "build_side_probe_side"],
+  // The last would move aggregates below joins, on row counts that only `join_order` estimates.
+  pinned: ["join_order", "build_side_probe_side", "partial_aggregate_pushdown"],
   written: [],
 };
 const DISABLED_FOR_TRUE_ROWS = ["join_filter_pushdown", "statistics_propagation"];
