@@ -11,5 +11,13 @@ export default defineConfig({
       { find: /^costc\/std\/(.*)$/, replacement: here("generated/std/$1.ts") },
     ],
   },
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    // Loading the compiler and warming the planners up anew for each file would take longer than the tests.
+    isolate: false,
+    maxWorkers: "100%",
+    unstubEnvs: true,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
 });

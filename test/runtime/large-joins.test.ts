@@ -5,7 +5,7 @@ import { nodesOf, tables } from "./support.js";
 
 const PARENTS = { chain: (i) => i - 1, star: () => 0, snowflake: (i) => Math.floor((i - 1) / 4) };
 
-async function queryOf(shape, size, kind = (_) => "JOIN") {
+async function queryOf(shape, size, kind: (table: number) => string = () => "JOIN") {
   const sizes = Array.from({ length: size }, (_, i) => 10 + ((i * 7919) % 10_000));
   const joins = sizes
     .slice(1)

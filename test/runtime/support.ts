@@ -3,7 +3,7 @@ import { loadModel } from "../../src/compiler/load/index.js";
 import { folderWith } from "../support/folder.js";
 
 /** Tables t0, t1… of the given sizes, each with the integer columns c0, c1… */
-export function tables(sizes: readonly number[], columns = 8, more = (_: number) => ({})) {
+export function tables(sizes: readonly number[], columns = 8, more?: (table: number) => object) {
   return toCatalog({
     version: 1,
     tables: sizes.map((rows, i) => ({
@@ -15,7 +15,7 @@ export function tables(sizes: readonly number[], columns = 8, more = (_: number)
         distinct: Math.ceil(rows / (1 + ((i + c) % 4))),
         nulls: 0,
       })),
-      ...more(i),
+      ...more?.(i),
     })),
   });
 }

@@ -96,10 +96,10 @@ export class RuleBody {
       if (clause.kind === "when") {
         this.add(...declareLets(clause.condition, scope));
         const { condition } = clause;
+        const test = deciding(condition.kind === "unary" ? condition.operand : condition, scope, emit);
+        // Every operator is emitted in parentheses, so a leading `!` negates the whole.
         const failure =
-          condition.kind === "unary"
-            ? deciding(condition.operand, scope, emit)
-            : `!(${deciding(condition, scope, emit)})`;
+          condition.kind === "unary" ? test : test.startsWith("!") ? test.slice(1) : `!(${test})`;
         this.unless(failure, refusal?.(position++));
       } else if (clause.kind === "for") {
         this.add(...declareLets(clause.source, scope));

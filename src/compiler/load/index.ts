@@ -36,7 +36,9 @@ async function run({ code, requires }: Bundle, path: string): Promise<Planner> {
   try {
     define(script, script.exports, (name: string): unknown => ours.get(name) ?? others(name));
   } catch (error) {
-    throw new runtime.CostcError(`the code of ${path} or of its extern files failed to load: ${String(error)}`);
+    throw new runtime.CostcError(
+      `the code of ${path} or of its extern files failed to load: ${String(error)}`,
+    );
   }
   return script.exports.planner;
 }
