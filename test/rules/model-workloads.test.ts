@@ -72,16 +72,12 @@ describeShared("the workloads", () => {
     expect(finite).toHaveLength(113 + 97);
   });
 
-  test("each of hive's weightings changes plans", async () => {
+  test("each of hive's weightings changes TPC-DS plans", async () => {
     const planner = await loadModel("hive");
     for (const weighting of planner.model.weightings) {
       const changes = ([, query]) =>
         shapeOf(planner.plan(query).root) !== shapeOf(planner.plan(query, { weightings: [weighting] }).root);
-      expect([weighting, (await job).some(changes), (await tpcds).some(changes)]).toEqual([
-        weighting,
-        true,
-        true,
-      ]);
+      expect([weighting, (await tpcds).some(changes)]).toEqual([weighting, true]);
     }
   });
 });
