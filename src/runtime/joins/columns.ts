@@ -93,12 +93,9 @@ export class RegionColumns<S> {
     return columns.slice(0, count);
   }
 
-  /** The members of a column's class within a set, itself first. */
-  equalTo(set: S, column: Column): Columns {
-    const equal = [column];
-    for (const member of this.entries[column.id]?.equal?.members ?? []) {
-      if (member.column !== column && this.sets.has(set, member.leaf)) equal.push(member.column);
-    }
-    return equal;
+  /** The members of a column's class, itself first. */
+  classOf(column: Column): Columns {
+    const members = this.entries[column.id]?.equal?.members ?? [];
+    return [column, ...members.map((member) => member.column).filter((other) => other !== column)];
   }
 }

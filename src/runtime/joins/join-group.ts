@@ -64,12 +64,12 @@ export class JoinGroup<S = unknown> extends Group {
   }
 
   override equalTo(column: Column): Columns {
-    const across = this.space.columns.equalTo(this.set, column);
-    return across.flatMap((member) => this.space.leafWith(member)?.equalTo(member) ?? member);
+    const everywhere = this.space.equalTo(column);
+    return everywhere.length === 1 ? everywhere : everywhere.filter((equal) => this.produces(equal));
   }
 
   override isConstant(column: Column): boolean {
-    return this.space.columns.equalTo(this.set, column).some((member) => this.space.isConstant(member));
+    return this.equalTo(column).some((equal) => this.space.isConstant(equal));
   }
 
   override mayComeArrangedBy(column: Column): boolean {

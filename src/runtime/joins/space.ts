@@ -24,6 +24,9 @@ export class JoinSpace<S> {
   least: number[] = [];
   /** The sets whose leaves can be joined one by one, in their canonical order. */
   private readonly assembled = new Set<SetKey>();
+  /** By column id. */
+  private readonly equals: Columns[] = [];
+  private readonly constants: boolean[] = [];
   private readonly groups = new Map<SetKey, Group>();
   /** By the index of a set in `pairs`, as are the two caches of masks. */
   private indexed: Group[] = [];
@@ -101,18 +104,18 @@ export class JoinSpace<S> {
     return leavesOf(this.graph.sets, set).map((leaf) => this.leaves[leaf] as Group);
   }
 
-  leafWith(column: Column): Group | undefined {
-    const leaf = this.graph.edges.leafOf[column.id];
-    return leaf === undefined ? undefined : this.leaves[leaf];
+  /** The columns that equal this one once their leaves are joined, itself first. */
+  equalTo(column: Column): Columns {
+    return (this.equals[column.id] ??= this.columns.classOf(column).flatMap((member) => {
+      const leaf = this.graph.edges.leafOf[member.id];
+      return leaf === undefined ? member : (this.leaves[leaf] as Group).equalTo(member);
+    }));
   }
 
   isConstant(column: Column): boolean {
     const leaf = this.graph.edges.leafOf[column.id];
-    return (
-      leaf !== undefined &&
-      !this.graph.sets.has(this.padded, leaf) &&
-      (this.leaves[leaf] as Group).isConstant(column)
-    );
+    if (leaf === undefined || this.graph.sets.has(this.padded, leaf)) return false;
+    return (this.constants[column.id] ??= (this.leaves[leaf] as Group).isConstant(column));
   }
 
   areKeyed(left: number, right: number): boolean {

@@ -104,8 +104,10 @@ class Pass {
     start.place(needed);
     if (start.settled & this.rules.bit) return start;
     let watch: Watch<Rel> | undefined;
-    for (let rel = this.visitBelow(start), step = 0; ; step++) {
-      if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
+    for (let rel = this.visitBelow(start), step = 0, oldest = start.id; ; step++) {
+      // Giving way to an ever older node, as when joins are dropped one by one, cannot go on forever.
+      if (rel.id < oldest) oldest = rel.id;
+      else if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
       const next = rel.settled & this.rules.bit ? undefined : this.fire(rel, needed);
       if (!next) {
         rel.settled |= this.rules.bit;

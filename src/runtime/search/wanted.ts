@@ -50,7 +50,7 @@ export class WantedTable {
 
 /** An order without the keys that cannot matter in a group: constants, and repeats. */
 export function essentialOrder(group: Group, order: Ordering): Ordering {
-  if (order === SOME_ORDER) return order;
+  if (order === SOME_ORDER || order.length === 0) return order;
   const kept: SortKey[] = [];
   for (const key of order) {
     if (group.isConstant(key.column) || kept.some(({ column }) => isEqual(group, column, key.column)))
@@ -116,6 +116,11 @@ export function keptDistribution(
   distribution: Distribution,
 ): Distribution | undefined {
   if (!("columns" in distribution) || distribution === SOME_DISTRIBUTION) return distribution;
-  const columns = distribution.columns.map((column) => columnIn(parent, input, column));
-  return columns.every((column) => column !== undefined) ? { kind: distribution.kind, columns } : undefined;
+  const columns: Column[] = [];
+  for (const wanted of distribution.columns) {
+    const column = columnIn(parent, input, wanted);
+    if (!column) return undefined;
+    columns.push(column);
+  }
+  return { kind: distribution.kind, columns };
 }
