@@ -19,7 +19,7 @@ export * from "./lists/methods.js";
 export { byScalar, byStructure, same } from "./lists/sameness.js";
 export * from "./lists/sets.js";
 export { addCosts, dearerCost, scaleCost } from "./model/costs.js";
-export { Estimate, Metadata } from "./model/metadata.js";
+export { Attribute, Estimate, Metadata } from "./model/metadata.js";
 export { Model } from "./model/model.js";
 export type {
   Context,
@@ -36,4 +36,5 @@ export { type Extension, ExtensionType, isOperator, type Node, type Rel } from "
 export { compareValues } from "./scalars/index.js";
 export type { Exploration } from "./search/explore.js";
 export type { Goal } from "./search/goal.js";
+export type { Quote } from "./search/quote.js";
 export * from "./statistics/index.js";

@@ -227,11 +227,26 @@ const plainReturn: Finish = (value, scope) => [`return ${emit(value, scope)};`];
 export function returning(e: Expression, scope: Scope, finish: Finish = plainReturn): string[] {
   if (e.kind === "case") return cases(e, scope, finish);
   if (e.kind !== "if") return [...declareLets(e, scope), ...finish(e, scope)];
+  const staged = inStages(e, scope);
+  if (staged) return returning(staged, scope, finish);
   return [
     ...declareLets(e.condition, scope),
     ...block(deciding(e.condition, scope, emit), returning(e.whenTrue, scope.child(), finish)),
     ...returning(e.whenFalse, scope, finish),
   ];
+}
+
+/** An `and` or `or` as two tests, so that the `let`s of the second become constants and need no closure. */
+function inStages(e: Of<"if">, scope: Scope): Expression | undefined {
+  const { condition, whenTrue, whenFalse } = e;
+  if (condition.kind !== "binary") return undefined;
+  const { operator, left, right } = condition;
+  if (!localsIn(right).some((local) => scope.frame.lets.has(local) && !scope.knows(local))) return undefined;
+  const isConstant = ({ kind }: Expression): boolean => ["number", "bool", "none"].includes(kind);
+  const second = { ...e, condition: right };
+  if (operator === "or" && isConstant(whenTrue)) return { ...e, condition: left, whenFalse: second };
+  if (operator === "and" && isConstant(whenFalse)) return { ...e, condition: left, whenTrue: second };
+  return undefined;
 }
 
 export function block(condition: string, statements: readonly string[]): string[] {

@@ -30,10 +30,15 @@ export function metadataMembers(metadata: MetadataDeclaration, planner: PlannerF
     `${head} => this.${derive}(${names})`,
     ...(floor ? [`${head} => ${planner.instance(floor)}.atLeast(this, ${names})`] : []),
   ];
-  const isPlainNumber = metadata.type.kind === "number" && own.length === 0;
+  const isPlain = own.length === 0 && metadata.type.kind !== "optional";
+  const isAttribute = isPlain && metadata.type.kind !== "number";
   const keyType =
     own.length > 1 ? `[${own.map(([, ownType]) => ownType).join(", ")}]` : (own[0]?.[1] ?? "undefined");
-  const cache = isPlainNumber ? "rt.Estimate" : `rt.Metadata<${type}, ${keyType}>`;
+  const cache = isAttribute
+    ? `rt.Attribute<${type}>`
+    : isPlain
+      ? "rt.Estimate"
+      : `rt.Metadata<${type}, ${keyType}>`;
   // A list or a scalar is built anew for each call, so it would never be found again.
   const recurs =
     own.length < 2 &&
@@ -41,14 +46,14 @@ export function metadataMembers(metadata: MetadataDeclaration, planner: PlannerF
       ({ type: t }) => !["list", "record"].includes(t.kind) && file.type(t) !== "rt.Scalar",
     );
   const keyCode = own.length > 1 ? `[${ownNames}]` : ownNames || "undefined";
-  const lookup = isPlainNumber ? "of(self)" : `${recurs ? "of" : "compute"}(self, ${keyCode})`;
+  const lookup = isPlain ? "of(self)" : `${recurs ? "of" : "compute"}(self, ${keyCode})`;
   return {
     properties: [
       {
         name: `#${key}Cache`,
         isReadonly: true,
         type: cache,
-        initializer: `new ${cache}(this, ${quote(metadata.name)}, ${functions.join(", ")})`,
+        initializer: `new ${cache}(${isAttribute ? "" : `this, ${quote(metadata.name)}, `}${functions.join(", ")})`,
       },
     ],
     methods: [

@@ -2,7 +2,7 @@ import type { EnforcerDeclaration, PhysicalDeclaration, Property } from "../ir/d
 import type { Local } from "../ir/expressions.js";
 import { block, declareLets, emit } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
-import { isAllKeys, matchedJoin } from "./join-keys.js";
+import { isAllKeys, isPairOperator, matchedJoin } from "./join-keys.js";
 import { bindMatch, layoutOf, matchClass } from "./match-class.js";
 import { rootsOf, RuleBody } from "./matching.js";
 import type { Implementation } from "./names.js";
@@ -36,6 +36,7 @@ export function implementationClasses(rule: Implementation, file: OutputFile): S
       }),
       methods: [
         method("implement", [MODEL, ["goal", "rt.Goal"], ["node", "rt.Node"]], "void", statements),
+        ...(rule.kind === "physical" && isPairOperator(rule) ? [quoteMethod(rule, file)] : []),
         method("cost", [MODEL, ["match", match]], "number", [`return m.${file.names.key(rule)}(match);`]),
         shapeMethod(rule, file),
       ],
@@ -61,18 +62,13 @@ function bodyOf(rule: Implementation, file: OutputFile): RuleBody {
 
 const refusal = (position: number): string => `goal.refuse(this, ${position});`;
 
-function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[] {
-  const body = bodyOf(rule, file);
+/** The tests that do not depend on what a goal wants. */
+function admit(rule: PhysicalDeclaration, body: RuleBody, refuse?: typeof refusal): void {
   const { scope } = body;
   const join = (scope.frame.join = matchedJoin(rule.pattern, "node"));
-  const unmet = PROPERTIES.filter(
-    (p) => !rule.properties.some(({ kind, property }) => kind !== "require" && property === p),
-  );
-  if (unmet.length > 0)
-    body.unless(unmet.map((property) => `goal.wants${capitalized(property)}`).join(" || "));
   body.add("const self = goal.group;");
   body.matchRoot(rule.self, rule.pattern);
-  body.clauses(rule.clauses, refusal);
+  body.clauses(rule.clauses, refuse);
   const reused = rule.properties.flatMap((clause) =>
     clause.kind === "require" && clause.existing && isAllKeys(clause.value, join, scope.frame.lets)
       ? [clause.input]
@@ -82,6 +78,26 @@ function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[
     if (input === join?.left || input === join?.right)
       body.unless(`!rt.mayReuseKeys(node, ${scope.codeOf(input)})`);
   }
+}
+
+/** The cost alone. It keeps nothing, so the engine need not allocate the match. */
+function quoteMethod(rule: PhysicalDeclaration, file: OutputFile): Method {
+  const body = bodyOf(rule, file);
+  admit(rule, body);
+  body.add(`goal.note(this, m.${file.names.key(rule)}(${newMatch(rule, body)}));`);
+  const parameters = [MODEL, ["goal", "rt.Quote"], ["node", "rt.Node"]] as const;
+  return method("quote", parameters, "void", body.finish());
+}
+
+function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[] {
+  const body = bodyOf(rule, file);
+  const { scope } = body;
+  const unmet = PROPERTIES.filter(
+    (p) => !rule.properties.some(({ kind, property }) => kind !== "require" && property === p),
+  );
+  if (unmet.length > 0)
+    body.unless(unmet.map((property) => `goal.wants${capitalized(property)}`).join(" || "));
+  admit(rule, body, refusal);
 
   // The cost comes first: most candidates lose on it, before any list of columns is built.
   const offer = new RuleBody(scope, "");
@@ -132,6 +148,12 @@ function implementEnforcer(rule: EnforcerDeclaration, file: OutputFile): string[
   return body.finish();
 }
 
+function newMatch(rule: Implementation, { scope, matched }: RuleBody): string {
+  const nodes = matched.flatMap(({ rel, node }, i) => (i > 0 ? [rel, node] : [node]));
+  const bound = ["m", "self", ...nodes, ...layoutOf(rule).stored.map((local) => scope.codeOf(local))];
+  return `new ${scope.file.names.exported(rule, "match")}(${bound.join(", ")})`;
+}
+
 function offering(
   rule: Implementation,
   body: RuleBody,
@@ -139,13 +161,9 @@ function offering(
   lets: string[],
   asks: string[],
 ): string[] {
-  const { scope } = body;
-  const { names } = scope.file;
-  const nodes = body.matched.flatMap(({ rel, node }, i) => (i > 0 ? [rel, node] : [node]));
-  const bound = ["m", "self", ...nodes, ...layoutOf(rule).stored.map((local) => scope.codeOf(local))];
   return [
-    `const match = new ${names.exported(rule, "match")}(${bound.join(", ")});`,
-    `const cost = m.${names.key(rule)}(match);`,
+    `const match = ${newMatch(rule, body)};`,
+    `const cost = m.${body.scope.file.names.key(rule)}(match);`,
     ...block(["goal.mayImprove(cost)", ...provisions].join(" && "), [
       ...lets,
       `goal.offer(this, match, cost, [${asks.join(", ")}]);`,

@@ -42,6 +42,16 @@ function modelClass(planner: PlannerFile): Statement {
         `if (rt.isOperator(node, ${file.value(operator)})) return ${file.value(operator, "means")}(this, node.fields);`,
     );
   const pairs = byName(wiring.inForce("physical")).filter(isPairOperator);
+  const overPairs = (verb: string, goal: string): Method =>
+    method(
+      `${verb}Pair`,
+      [
+        ["goal", goal],
+        ["node", "rt.Join<rt.Rel>"],
+      ],
+      "void",
+      pairs.map((rule) => `${planner.instance(rule)}.${verb}(this, goal, node);`),
+    );
   return {
     kind: StructureKind.Class,
     name: "Model",
@@ -69,15 +79,8 @@ function modelClass(planner: PlannerFile): Statement {
       ]),
       method("bytesOf", rel, "number", [`return ${bytes ? `this.${file.names.key(bytes)}(rel)` : "0"};`]),
       method("expand", [["node", "rt.Node"]], "rt.Rel", [...expansions, "return rt.unreachable();"]),
-      method(
-        "implementPair",
-        [
-          ["goal", "rt.Goal"],
-          ["node", "rt.Join<rt.Rel>"],
-        ],
-        "void",
-        pairs.map((rule) => `${planner.instance(rule)}.implement(this, goal, node);`),
-      ),
+      overPairs("implement", "rt.Goal"),
+      overPairs("quote", "rt.Quote"),
     ],
   };
 }

@@ -46,21 +46,10 @@ export class JoinGroup<S = unknown> extends Group {
     const data = this.space.pairs.data;
     const members: Member[] = [];
     for (let at = this.firstPair; at !== END; at = data[at + NEXT] as number) {
-      const pair = this.pairAt(at);
-      members.push({ node: pair, builtBy: NOBODY });
-      if (pair.commutes) members.push({ node: pair.mirror(), builtBy: NOBODY });
+      members.push({ node: new JoinPair(this.space, at), builtBy: NOBODY });
+      if (this.space.commutes(at)) members.push({ node: new JoinPair(this.space, at + 1), builtBy: NOBODY });
     }
     return members.concat(super.entries(kind));
-  }
-
-  pairAt(at: number): JoinPair<S> {
-    const data = this.space.pairs.data;
-    return new JoinPair(
-      this.space,
-      data[at + LEFT] as number,
-      data[at + RIGHT] as number,
-      data[at + OPERATION] as number,
-    );
   }
 
   override equalTo(column: Column): Columns {
@@ -80,33 +69,40 @@ export class JoinGroup<S = unknown> extends Group {
 /** One way to join a group, made for the moment that rules look at it. Its lists wait until they are read. */
 export class JoinPair<S = unknown> implements Join<Rel> {
   readonly kind = "Join";
-  readonly left: Group;
-  readonly right: Group;
-  readonly joinKind: JoinKind;
-  readonly mark: Column | undefined;
+  left!: Group;
+  right!: Group;
+  joinKind!: JoinKind;
+  mark: Column | undefined;
+  private leftIndex!: number;
+  private rightIndex!: number;
+  private operation!: number;
   private knownOn: Conjuncts | undefined;
-  private knownKeys: readonly EquiKey[] | undefined = undefined;
+  private knownKeys: readonly EquiKey[] | undefined;
 
   constructor(
     private readonly space: JoinSpace<S>,
-    private readonly leftIndex: number,
-    private readonly rightIndex: number,
-    private readonly operation: number,
+    at: number,
   ) {
+    this.moveTo(at);
+  }
+
+  /** Becomes the pair at an offset, or at the next offset its mirror image. Only for a pair that nobody keeps. */
+  moveTo(at: number): this {
+    const { space } = this;
+    const { data } = space.pairs;
+    const start = at & ~1;
+    const operation = data[start + OPERATION] as number;
     const written = operation === INNER ? undefined : space.graph.edges.operations[operation]?.join;
-    this.left = space.groupAt(leftIndex);
-    this.right = space.groupAt(rightIndex);
+    this.leftIndex = data[start + (at === start ? LEFT : RIGHT)] as number;
+    this.rightIndex = data[start + (at === start ? RIGHT : LEFT)] as number;
+    this.operation = operation;
+    this.left = space.groupAt(this.leftIndex);
+    this.right = space.groupAt(this.rightIndex);
     this.joinKind = written?.kind ?? "Inner";
     this.mark = written?.mark;
     this.knownOn = written?.on;
-  }
-
-  get commutes(): boolean {
-    return this.joinKind === "Inner" || this.joinKind === "Full";
-  }
-
-  mirror(): JoinPair<S> {
-    return new JoinPair(this.space, this.rightIndex, this.leftIndex, this.operation);
+    this.knownKeys = undefined;
+    return this;
   }
 
   get on(): Conjuncts {

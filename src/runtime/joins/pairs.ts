@@ -21,6 +21,8 @@ export class Pairs<S> {
   readonly first: number[] = [];
   data = new Int32Array(16 * STRIDE);
   count = 0;
+  /** For each pair as it was added, the set that it builds. */
+  private readonly owners: number[] = [];
   private readonly indexes = new Map<SetKey, number>();
 
   constructor(readonly graph: JoinGraph<S>) {
@@ -62,6 +64,7 @@ export class Pairs<S> {
     this.data[at + OPERATION] = link === INNER ? INNER : link >> 1;
     this.data[at + NEXT] = this.first[both] as number;
     this.first[both] = at;
+    this.owners.push(both);
     return true;
   }
 
@@ -78,6 +81,29 @@ export class Pairs<S> {
       if (this.data[at + LEFT] === a || this.data[at + LEFT] === b) return true;
     }
     return this.add(a, b, false);
+  }
+
+  /** Moves each set's pairs together, in their order. The search reads them set by set. */
+  compact(): void {
+    const { data, first } = this;
+    const owners = this.owners;
+    const ends = first.map(() => 0);
+    for (const owner of owners) ends[owner] = (ends[owner] as number) + STRIDE;
+    for (let set = 0, start = 0; set < ends.length; set++) {
+      const size = ends[set] as number;
+      ends[set] = start;
+      first[set] = END;
+      start += size;
+    }
+    this.data = new Int32Array(this.count * STRIDE);
+    owners.forEach((owner, pair) => {
+      const at = ends[owner] as number;
+      for (let field = LEFT; field < NEXT; field++)
+        this.data[at + field] = data[pair * STRIDE + field] as number;
+      this.data[at + NEXT] = first[owner] as number;
+      first[owner] = at;
+      ends[owner] = at + STRIDE;
+    });
   }
 
   get isComplete(): boolean {

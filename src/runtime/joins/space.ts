@@ -7,7 +7,7 @@ import { Arrangements } from "./arrangements.js";
 import { RegionColumns } from "./columns.js";
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
 import { JoinGroup } from "./join-group.js";
-import { END, LEFT, Pairs, RIGHT } from "./pairs.js";
+import { END, LEFT, OPERATION, Pairs, RIGHT } from "./pairs.js";
 import { leavesOf, type SetKey } from "./sets.js";
 
 /** The memo groups of one region of joins. */
@@ -20,8 +20,6 @@ export class JoinSpace<S> {
   /** Whether a leaf can come ordered or distributed. The search sets it, if joins provide only their keys. */
   mayBeArranged: ((leaf: Group) => boolean) | undefined = undefined;
   private knownArrangements: Arrangements<S> | undefined = undefined;
-  /** For each set in `pairs`, the least that it costs; -1 until the search knows. Side by side, they stay in the cache. */
-  least: number[] = [];
   /** The sets whose leaves can be joined one by one, in their canonical order. */
   private readonly assembled = new Set<SetKey>();
   /** By column id. */
@@ -58,7 +56,7 @@ export class JoinSpace<S> {
   adopt(pairs: Pairs<S>): readonly Group[] {
     const { sets, size, keyed } = this.graph;
     this.pairs = pairs;
-    this.least = pairs.sets.map(() => -1);
+    pairs.compact();
     this.indexed = pairs.sets.map((set) => this.group(set));
     this.indexed.forEach((group, index) => {
       const first = pairs.first[index] as number;
@@ -116,6 +114,12 @@ export class JoinSpace<S> {
     const leaf = this.graph.edges.leafOf[column.id];
     if (leaf === undefined || this.graph.sets.has(this.padded, leaf)) return false;
     return (this.constants[column.id] ??= (this.leaves[leaf] as Group).isConstant(column));
+  }
+
+  /** Whether the sides of the pair at an offset may change places. */
+  commutes(at: number): boolean {
+    const operation = this.pairs.data[at + OPERATION] as number;
+    return operation === INNER || this.graph.edges.operations[operation]?.join.kind === "Full";
   }
 
   areKeyed(left: number, right: number): boolean {

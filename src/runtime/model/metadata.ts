@@ -5,10 +5,13 @@ import { invalidNumber, isValid } from "./notes.js";
 
 // The caches behind a model's metadata. Each number is checked once, as it enters.
 
+/** No valid estimate is negative. */
+const UNKNOWN = -0.5;
+
 /** A number for each relation: the hot case. */
 export class Estimate {
-  /** By `Rel.id`. The numbers stay boxed, so handing one out allocates nothing. */
-  private readonly values: (number | undefined)[] = [undefined];
+  /** By `Rel.id`. Only numbers, so that they lie side by side, unboxed. */
+  private readonly values: number[] = [UNKNOWN];
 
   constructor(
     private readonly model: Model,
@@ -18,14 +21,29 @@ export class Estimate {
   ) {}
 
   of(rel: Rel): number {
-    return this.values[rel.id] ?? this.compute(rel);
+    const { values } = this;
+    const known = rel.id < values.length ? (values[rel.id] as number) : UNKNOWN;
+    return known >= 0 ? known : this.compute(rel);
   }
 
   private compute(rel: Rel): number {
     const derived = this.derive(rel);
     if (!isValid(derived)) throw invalid(this.model, this.name, rel, derived, this.derive, undefined);
     const least = this.atLeast?.(rel) ?? 0;
-    return store(this.values, rel, derived < least ? least : derived);
+    const { values } = this;
+    while (values.length < rel.id) values.push(UNKNOWN);
+    return (values[rel.id] = derived < least ? least : derived);
+  }
+}
+
+/** Any other value for each relation. */
+export class Attribute<T> {
+  private readonly values: (T | undefined)[] = [undefined];
+
+  constructor(private readonly derive: (rel: Rel) => T) {}
+
+  of(rel: Rel): T {
+    return this.values[rel.id] ?? store(this.values, rel, this.derive(rel));
   }
 }
 
@@ -35,7 +53,7 @@ interface Entry<Key, T> {
   readonly next: Entry<Key, T> | undefined;
 }
 
-/** Any other metadata. Several parameters arrive as one list, which no later call shares. */
+/** Metadata that has parameters, or may be `none`. Several parameters arrive as one list, which no later call shares. */
 export class Metadata<T, Key = undefined> {
   /** By `Rel.id`. A relation is asked about a few columns, so a list beats a hash. */
   private readonly entries: (Entry<Key, T> | undefined)[] = [undefined];

@@ -7,6 +7,7 @@ import type { Planning } from "../planning.js";
 import type { Extension, ExtensionType, Node, Rel } from "../rel.js";
 import type { Exploration } from "../search/explore.js";
 import type { Goal } from "../search/goal.js";
+import type { Quote } from "../search/quote.js";
 import { Notes } from "./notes.js";
 
 /** What every generated formula may reach. Each module extends it with the names that it declares. */
@@ -32,6 +33,8 @@ export abstract class Model implements Context {
   abstract expand(node: Extension): Rel;
   /** Runs the physical operators whose inputs are the two sides of a join. */
   abstract implementPair(goal: Goal, node: Join<Rel>): void;
+  /** Only prices them, in the order of their names. */
+  abstract quotePair(goal: Quote, node: Join<Rel>): void;
   /** The components that the last call of a cost formula left behind. */
   abstract lastCost(): CostVector;
   /** Their second term of the objective; 0 if it has but one. */

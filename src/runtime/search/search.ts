@@ -1,6 +1,6 @@
 import { relationsOf } from "../describe.js";
 import { JoinGroup } from "../joins/join-group.js";
-import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import { END } from "../joins/pairs.js";
 import type { JoinSpace } from "../joins/space.js";
 import { same } from "../lists/sameness.js";
 import type { AnyDefinition, Model, RuleIndex } from "../model/model.js";
@@ -9,6 +9,7 @@ import type { PhysicalNode } from "../plan/physical.js";
 import type { Candidate, Physical } from "./candidate.js";
 import { Goal } from "./goal.js";
 import type { Group } from "./group.js";
+import { PairSearch } from "./pair-search.js";
 import {
   ANYWHERE,
   essentialOrder,
@@ -27,8 +28,7 @@ export class Search {
   /** An `inputs` clause adds up in another order than a bound does, and the last bits must not prune a tie. */
   readonly slack: number;
   private readonly prefers: boolean;
-  /** A join costs at least the sum of its sides, and not only the dearer one. */
-  private readonly pairsAddInputs: boolean;
+  private readonly pairSearches = new Map<JoinSpace<unknown>, PairSearch>();
   private readonly table = new WantedTable();
 
   constructor(
@@ -40,9 +40,6 @@ export class Search {
   ) {
     this.prefers = definition.objective.length === 0;
     this.slack = definition.withInputsClause.length > 0 ? 1 + 1e-12 : 1;
-    this.pairsAddInputs = !definition.withInputsClause.some((rule) =>
-      definition.pairPhysicals.includes(rule),
-    );
     this.prunes = prune && !this.prefers;
   }
 
@@ -102,7 +99,8 @@ export class Search {
     if (this.prefers) goal.candidates ??= [];
     const { group } = goal;
     this.enforce(goal);
-    if (group instanceof JoinGroup && group.firstPair !== END) this.implementPairs(goal, group);
+    if (group instanceof JoinGroup && group.firstPair !== END)
+      this.pairSearchOf(group.space).implement(goal, group);
     goal.floor = 0;
     for (const { node } of group.stored) {
       goal.rank++;
@@ -140,67 +138,11 @@ export class Search {
     }
   }
 
-  private implementPairs(goal: Goal, group: JoinGroup): void {
-    const { space } = group;
-    const data = space.pairs.data;
-    const absorbing = this.physicals.for("Join");
-    let first = END;
-    if (this.prunes && !goal.guide) {
-      // The pair with the cheapest inputs goes first: it sets a bound that most others cannot meet.
-      let lowest = Infinity;
-      for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
-        this.solveSides(space, data, at);
-        const floor = this.floorOf(space, data, at);
-        if (floor < lowest) {
-          lowest = floor;
-          first = at;
-        }
-      }
-      if (first !== END) this.implementPair(goal, group, first, lowest);
-    }
-    for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
-      const floor = first === END ? 0 : this.floorOf(space, data, at);
-      if (at !== first && floor <= goal.bound) this.implementPair(goal, group, at, floor);
-      if (absorbing.length > 0) this.absorbPair(goal, group, at, absorbing);
-    }
-    goal.rank = data.length;
-  }
-
-  /** No plan for an input beats its plan for no properties. */
-  private floorOf(space: JoinSpace<unknown>, data: Int32Array, at: number): number {
-    const left = space.least[data[at + LEFT] as number] as number;
-    const right = space.least[data[at + RIGHT] as number] as number;
-    return this.pairsAddInputs ? left + right : Math.max(left, right);
-  }
-
-  /** Solves both sides of a pair for no properties, if that is still to do. */
-  private solveSides(space: JoinSpace<unknown>, data: Int32Array, at: number): void {
-    for (let field = LEFT; field <= RIGHT; field++) {
-      const index = data[at + field] as number;
-      if ((space.least[index] as number) >= 0) continue;
-      space.least[index] = this.solve(this.plainGoal(space.groupAt(index)))?.least ?? Infinity;
-    }
-  }
-
-  private implementPair(goal: Goal, group: JoinGroup, at: number, floor: number): void {
-    const pair = group.pairAt(at);
-    goal.floor = floor;
-    goal.rank = at;
-    this.model.implementPair(goal, pair);
-    if (!pair.commutes) return;
-    goal.rank = at + 1;
-    this.model.implementPair(goal, pair.mirror());
-  }
-
-  /** An operator that absorbs a side does not pay for it, so the pair's floor does not hold for it. */
-  private absorbPair(goal: Goal, group: JoinGroup, at: number, rules: readonly Physical[]): void {
-    const pair = group.pairAt(at);
-    goal.floor = 0;
-    goal.rank = at;
-    for (const node of pair.commutes ? [pair, pair.mirror()] : [pair]) {
-      for (const rule of rules) rule.implement(this.model, goal, node);
-      goal.rank++;
-    }
+  private pairSearchOf(space: JoinSpace<unknown>): PairSearch {
+    let search = this.pairSearches.get(space);
+    if (!search)
+      this.pairSearches.set(space, (search = new PairSearch(this, space, this.physicals.for("Join"))));
+    return search;
   }
 
   private choosePreferred(goal: Goal): void {
