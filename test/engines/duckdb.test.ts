@@ -40,6 +40,19 @@ it("keeps the written build side only when pinned", async () => {
   ]);
 });
 
+it("does not compress a pinned join's small build side, but still compresses for grouping", async () => {
+  await engine.execute("CREATE TABLE huge AS SELECT range AS k, range % 1000 AS g FROM range(1100000)");
+  // Compression shows as a cast of the BIGINT key.
+  const compresses = async (sql) =>
+    JSON.stringify((await engine.query(`EXPLAIN (FORMAT JSON) ${sql}`, { mode: "pinned" })).rows).includes(
+      "AS INTEGER)",
+    );
+  expect(await compresses("SELECT sum(x.g) FROM huge x JOIN (FROM huge WHERE g = 7) y ON x.k = y.k")).toBe(
+    false,
+  );
+  expect(await compresses("SELECT k, count(*) FROM huge GROUP BY k")).toBe(true);
+});
+
 it("runs a query as written", async () => {
   const { root } = await engine.profile("SELECT * FROM small x, small y WHERE x.b = y.b", {
     mode: "written",

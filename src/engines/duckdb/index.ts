@@ -70,7 +70,7 @@ async function open(
     query: (sql, options) => session.query(sql, options),
     digest: (sql, options = {}) => digest(session, sql, options),
     time: (sql, options = {}) =>
-      session.use(options, async (connection) => {
+      session.use(sql, options, async (connection) => {
         const start = performance.now();
         await connection.run(sql);
         return performance.now() - start;

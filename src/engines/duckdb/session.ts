@@ -12,6 +12,9 @@ const DISABLED: Readonly<Record<Mode, readonly string[]>> = {
   pinned: ["join_order", "build_side_probe_side", "partial_aggregate_pushdown"],
   written: [],
 };
+// Without those row counts, DuckDB takes a build side for as large as its table, and compresses even a small
+// one's columns on both sides of the join. A plan without joins keeps compression, which speeds up grouping.
+const DISABLED_FOR_PINNED_JOINS = ["compressed_materialization"];
 const DISABLED_FOR_TRUE_ROWS = ["join_filter_pushdown", "statistics_propagation"];
 
 /** An interrupt that comes before DuckDB has started the statement is lost, so it is repeated. */
@@ -21,7 +24,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** One connection, on which statements take turns, each under its own mode, signal and time-out. */
 export class Session {
   private queue: Promise<unknown> = Promise.resolve();
-  private settings = settingsFor({});
+  private settings = settingsFor("", {});
   private closed = false;
 
   private constructor(
@@ -45,18 +48,22 @@ export class Session {
     }
   }
 
-  use<T>(options: ProfileOptions, work: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
-    const turn = this.queue.then(() => this.guarded(options, work));
+  use<T>(
+    sql: string,
+    options: ProfileOptions,
+    work: (connection: DuckDBConnection) => Promise<T>,
+  ): Promise<T> {
+    const turn = this.queue.then(() => this.guarded(settingsFor(sql, options), options, work));
     this.queue = turn.catch(() => undefined);
     return turn;
   }
 
   async execute(sql: string, options: ProfileOptions = {}): Promise<void> {
-    await this.use(options, (connection) => connection.run(sql));
+    await this.use(sql, options, (connection) => connection.run(sql));
   }
 
   query(sql: string, options: ProfileOptions = {}): Promise<Result> {
-    return this.use(options, async (connection) => {
+    return this.use(sql, options, async (connection) => {
       const reader = await connection.runAndReadAll(sql);
       const types = reader.columnTypes();
       return {
@@ -69,6 +76,7 @@ export class Session {
   /** Rows as objects, lists as arrays, big integers as text. The caller vouches for their shape. */
   records<T>(sql: string, options: ProfileOptions = {}): Promise<T[]> {
     return this.use(
+      sql,
       options,
       async (connection) => (await connection.runAndReadAll(sql)).getRowObjectsJson() as T[],
     );
@@ -91,6 +99,7 @@ export class Session {
   }
 
   private async guarded<T>(
+    settings: string,
     options: ProfileOptions,
     work: (connection: DuckDBConnection) => Promise<T>,
   ): Promise<T> {
@@ -110,7 +119,7 @@ export class Session {
       timeoutMs && timeoutMs <= LONGEST_TIMER_MS ? setTimeout(expire, timeoutMs, timeoutMs) : undefined;
     signal?.addEventListener("abort", cancel);
     try {
-      await this.configure(settingsFor(options));
+      await this.configure(settings);
       const result = await work(this.connection);
       if (stopped) throw stopped;
       return result;
@@ -134,8 +143,9 @@ export class Session {
   }
 }
 
-function settingsFor({ mode = "optimized", trueRows }: ProfileOptions): string {
+function settingsFor(sql: string, { mode = "optimized", trueRows }: ProfileOptions): string {
   const disabled = [...DISABLED[mode], ...(trueRows ? DISABLED_FOR_TRUE_ROWS : [])];
+  if (mode === "pinned" && /\bJOIN\b/.test(sql)) disabled.push(...DISABLED_FOR_PINNED_JOINS);
   return `SET enable_optimizer = ${mode !== "written"}; SET disabled_optimizers = '${disabled.join(",")}'`;
 }
 
