@@ -129,6 +129,19 @@ describe("variants", () => {
       cout.plan(query).objective[0],
     );
   });
+
+  test("a priced plan keeps its build side when both sides use the same aliases", async () => {
+    const sql = `SELECT * FROM (SELECT DISTINCT c1 FROM t1) x JOIN (SELECT DISTINCT c1, c2 FROM t1) y ON x.c1 = y.c1`;
+    const [planner, query] = [await loadModel("duckdb"), await bindQuery(sql, catalog)];
+    const dearProbes = { settings: { probeRow: "1ms", buildRow: "0ns" } };
+    const sides = (plan) =>
+      nodesOf(plan.root)
+        .find((node) => node.logical === "Join")
+        .inputs.map((input) => input.bytes);
+    const usual = planner.plan(query);
+    expect(sides(planner.plan(query, dearProbes))).toEqual(sides(usual).toReversed());
+    expect(sides(planner.price(query, usual, "operators", dearProbes))).toEqual(sides(usual));
+  });
 });
 
 describe("operators of the user's", () => {

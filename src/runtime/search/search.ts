@@ -4,7 +4,7 @@ import { END } from "../joins/pairs.js";
 import type { JoinSpace } from "../joins/space.js";
 import { same } from "../lists/sameness.js";
 import type { AnyDefinition, Model, RuleIndex } from "../model/model.js";
-import type { Distribution, Ordering } from "../plan/column.js";
+import type { Column, Distribution, Ordering } from "../plan/column.js";
 import type { PhysicalNode } from "../plan/physical.js";
 import type { Candidate, Physical } from "./candidate.js";
 import { Goal } from "./goal.js";
@@ -164,8 +164,14 @@ export class Search {
   /** The goals for a candidate's inputs, if the candidate is the guide's operator over the guide's tables. */
   guided(guide: PhysicalNode, rule: Physical, inputs: readonly Goal[]): readonly Goal[] | undefined {
     if (rule.name !== guide.operator || inputs.length !== guide.inputs.length) return undefined;
-    if (!inputs.every(({ group }, i) => same(relationsOf(group), guide.inputs[i]?.relations)))
-      return undefined;
+    const matches = ({ group }: Goal, i: number): boolean => {
+      const { relations, columns } = guide.inputs[i] as PhysicalNode;
+      // Two subqueries may use the same aliases, and then only their columns tell them apart.
+      const isMisplaced = (column: Column): boolean =>
+        !group.produces(column) && inputs.some((other) => other.group.produces(column));
+      return same(relationsOf(group), relations) && !columns.some(isMisplaced);
+    };
+    if (!inputs.every(matches)) return undefined;
     return inputs.map(({ group, wanted }, i) => this.fresh(group, wanted, guide.inputs[i] as PhysicalNode));
   }
 }
