@@ -34,6 +34,11 @@ expect 'changed' npx costc ab model.cost model.cost:Saturated queries "${tables[
 npx tsc
 expect 'BloomJoin' npx tsx main.ts
 
+# The tutorial puts another model under the same program.
+awk '/^```$/ && inside { exit } inside; /^```cost$/ { inside = 1 }' "$root/docs/tutorial.md" >mine.cost
+expect 'planner.ts' npx costc build mine.cost --out generated
+expect 'MapSideAggregate' npx tsx main.ts
+
 # A model's planner and its imports from the library must also work when the model is somebody else's.
 for model in ${COSTC_SHARED:+group-join big-memory}; do
   expect 'planner.ts' npx costc build "$COSTC_SHARED/cases/models/$model.cost" --out "generated/$model"
