@@ -15,7 +15,7 @@ import type {
 import { lexer, Name as NameToken, T, Text, Word } from "./tokens.js";
 
 /** How tall a declaration's tree may be: a chain of operators or calls adds a level with each link. */
-export const MAX_HEIGHT = 400;
+const MAX_HEIGHT = 400;
 
 /** The grammar of clauses and declarations. */
 class Parser extends ExpressionParser {

@@ -19,7 +19,7 @@ export const PRECEDENCE: ReadonlyMap<string, number> = new Map(
 );
 
 // prettier-ignore
-export const RESERVED_WORDS = [
+const RESERVED_WORDS = [
   "and", "case", "else", "false", "for", "if", "is", "let", "match", "none", "not", "or", "return", "then",
   "true", "when", "with", "within",
 ] as const;

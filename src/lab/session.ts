@@ -7,7 +7,7 @@ export interface RunSettings {
   readonly timeoutMs?: number | undefined;
 }
 
-export const DEFAULT_TIMEOUT_MS = 60_000;
+const DEFAULT_TIMEOUT_MS = 60_000;
 
 /** An engine for the length of one job, which remembers why no more can be run on it. */
 export class Session {

@@ -6,7 +6,7 @@ import { type Dialect, DIALECTS } from "./dialect.js";
 import { parse } from "./parse/query.js";
 import { Source } from "./source.js";
 
-export { type Dialect, DIALECTS } from "./dialect.js";
+export type { Dialect } from "./dialect.js";
 export { type TargetName, writeSql } from "./write/index.js";
 
 export interface BindOptions {

@@ -39,7 +39,7 @@ test.each([
   ["1.5e3us/KB", 1500, -1, 1],
   ["1_000B*B/s", 1e-6, 2, -1],
 ])("%s is a quantity", (text, value, bytes, time) => {
-  expect(readQuantity(text)).toEqual({ value, bytes, time });
+  expect(readQuantity(text)).toEqual({ value, dimension: { bytes, time } });
 });
 
 test("the lexer drops no character", () => {

@@ -1,5 +1,6 @@
 import type * as syntax from "../../../grammar/syntax.js";
-import { readQuantity, UNITS } from "../../../grammar/units.js";
+import { readQuantity } from "../../../grammar/units.js";
+import { UNITS } from "../../runtime/model/units.js";
 import type { Arm, Expression, FieldValue, Pattern } from "../ir/expressions.js";
 import type { Type } from "../ir/types.js";
 import { unquote } from "../resolve/imports.js";
@@ -139,7 +140,12 @@ function inferQuantity(context: Context, text: string, span: syntax.Span): Expre
     return context.error(span, `\`${read.unknownUnit}\` is not a unit`, { help });
   }
   if (!Number.isFinite(read.value)) return context.error(span, "this number is too large");
-  return { kind: "number", value: read.value, type: quantity(read.bytes, read.time), span };
+  return {
+    kind: "number",
+    value: read.value,
+    type: quantity(read.dimension.bytes, read.dimension.time),
+    span,
+  };
 }
 
 function inferRecord(

@@ -26,7 +26,7 @@ const MATH_DOCS: Readonly<Record<MathFunction, readonly [signature: string, doc:
   round: ["(x: Number): Number", "The nearest whole number."],
 };
 
-export const MATH = new Map(
+const MATH = new Map(
   Object.entries(MATH_DOCS).map(([name, [signature, doc]]) => [name, word(name, name + signature, doc)]),
 );
 const BASE = word("base", "base", "The value that this override replaces.");

@@ -6,7 +6,7 @@ import { type Diagnostic, displayPath } from "../diagnostics.js";
 import { locate, locateModel, type Location, type ReadFile, readSource, suggestModule } from "./sources.js";
 
 export const PRELUDE = "std/operators";
-export const MAX_FILES = 1000;
+const MAX_FILES = 1000;
 
 /** A parsed file, with the files that it imports. */
 export interface Source extends Location {

@@ -5,7 +5,7 @@ import { displayPath } from "../diagnostics.js";
 import { packageRoot } from "../package-root.js";
 import { closest, listed } from "./suggest.js";
 
-export const MAX_FILE_SIZE = 4_000_000;
+const MAX_FILE_SIZE = 4_000_000;
 const RULES = join(packageRoot, "rules");
 
 /** Where a module is, and what it is called. */

@@ -8,7 +8,7 @@ import { clearlySlower, estimateRatio, winnerOf, type Timings } from "./statisti
  * A query's comparable times. A side that alone ran out of time counts at the limit, the least that it would
  * have taken; leaving the query out would flatter that side.
  */
-export function timingsOf(run: Measurement | undefined, timeoutMs = Infinity): Timings | undefined {
+function timingsOf(run: Measurement | undefined, timeoutMs = Infinity): Timings | undefined {
   if (!run || run.sameRows === false || (run.a.error && run.b.error)) return undefined;
   const times = ({ error, times }: SideRun): readonly number[] | undefined =>
     !error ? times : error.failure === "timeout" ? [timeoutMs] : undefined;

@@ -65,7 +65,7 @@ const THEIRS: Readonly<Record<ProfileKind, Family>> = {
  * Pairs our operators with the engine's by their family and the tables below them. What finds no partner is
  * pooled by family; time that no operator of ours accounts for is left out.
  */
-export function attribute(root: PhysicalNode, profile: Profile): Observation[] {
+function attribute(root: PhysicalNode, profile: Profile): Observation[] {
   const spent = new Map<string, number>();
   for (const node of preorder(profile.root)) {
     const key = keyOf(THEIRS[node.kind], preorder(node).flatMap(tableOfProfile));

@@ -8,7 +8,7 @@ export interface Quantity {
 const BYTES = { B: 1, KB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 };
 const TIMES = { ns: 1, us: 1e3, ms: 1e6, s: 1e9 };
 
-const UNITS = new Map<string, Quantity>([
+export const UNITS: ReadonlyMap<string, Quantity> = new Map<string, Quantity>([
   ...Object.entries(BYTES).map(
     ([name, value]) => [name, { value, dimension: { bytes: 1, time: 0 } }] as const,
   ),

@@ -2,4 +2,4 @@ export { sameScalar, scalarKey } from "./equality.js";
 export { rejectsNulls } from "./nulls.js";
 export { mapOperands, mapScalars, operandsOf, scalarsOf } from "./operands.js";
 export { conjunctColumns, isVolatile, scalarColumns } from "./summary.js";
-export { compareValues, sameValue } from "./values.js";
+export { compareValues } from "./values.js";
