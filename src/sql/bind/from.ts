@@ -4,21 +4,22 @@ import type { Conjuncts, Scalar } from "../../runtime/plan/scalar.js";
 import { apply, filter, project, ref } from "../build.js";
 import { freeIn } from "../columns.js";
 import { hasSubquery, splitAnd } from "../parse/children.js";
-import type { JoinClause, Name, TableExpression } from "../parse/syntax.js";
+import type { JoinClause, Name, Select, TableExpression } from "../parse/syntax.js";
 import { LIMITS, type Span } from "../source.js";
 import { typeOf } from "../types.js";
 import { type Binder, type Field, field, type From, type Scope, type Step } from "./context.js";
 import { bindConjuncts, bindFilter } from "./expressions.js";
 import { comparison } from "./operators.js";
 import { joinStep, newScope, NOTHING, readsAny } from "./stage.js";
-import { aliased, bindTable } from "./tables.js";
+import { aliased, bindTable, separated } from "./tables.js";
 
 const ONE_ROW: From = { ...NOTHING, plan: { kind: "Values", names: [], tuples: [[]] } };
 
-export function bindFrom(binder: Binder, items: readonly TableExpression[], outer: Scope | undefined): From {
+export function bindFrom(binder: Binder, { from: items, groupBy }: Select, outer: Scope | undefined): From {
+  const hasSets = groupBy !== undefined && groupBy !== "all" && groupBy.some(({ kind }) => kind !== "keys");
   let from: From | undefined;
   for (const item of items) {
-    const right = bindItem(binder, item, outer, from && newScope(binder, outer, from, "FROM"));
+    const right = bindItem(binder, item, hasSets, outer, from && newScope(binder, outer, from, "FROM"));
     from = from
       ? { ...beside(binder, from, right, placeOf(item)), plan: crossed(from.plan, right.plan) }
       : right;
@@ -46,16 +47,23 @@ function beside(binder: Binder, left: From, right: From, at: Span): Omit<From, "
 }
 
 /** `lateral` is `outer` with the tables to the left. */
-function bindItem(binder: Binder, item: TableExpression, outer: Scope | undefined, lateral = outer): From {
-  if (item.kind === "table") return bindTable(binder, item);
+function bindItem(
+  binder: Binder,
+  item: TableExpression,
+  hasSets: boolean,
+  outer: Scope | undefined,
+  lateral = outer,
+): From {
+  const subquery = (table: From): From => (hasSets ? separated(binder, table) : table);
+  if (item.kind === "table") return item.cte ? subquery(bindTable(binder, item)) : bindTable(binder, item);
   if (item.kind === "derived") {
     // DuckDB needs no LATERAL.
     const scope = item.lateral || binder.dialect === "duckdb" ? lateral : outer;
-    return aliased(binder, binder.query(item.query, scope), item.alias);
+    return subquery(aliased(binder, binder.query(item.query, scope), item.alias));
   }
-  let left = bindItem(binder, item.first, outer, lateral);
+  let left = bindItem(binder, item.first, hasSets, outer, lateral);
   for (const clause of item.joins) {
-    const right = bindItem(binder, clause.table, outer, newScope(binder, lateral, left, "FROM"));
+    const right = bindItem(binder, clause.table, hasSets, outer, newScope(binder, lateral, left, "FROM"));
     left = bindJoin(binder, left, right, clause, lateral);
   }
   return item.alias ? aliased(binder, left, item.alias) : left;

@@ -10,7 +10,7 @@ import { aliased } from "./tables.js";
 export function bindBody(binder: Binder, query: Query, outer: Scope | undefined): Relation {
   const { body, order } = query;
   if (body.kind === "select")
-    return limited(binder, query, bindSelect(binder, body, bindFrom(binder, body.from, outer), order, outer));
+    return limited(binder, query, bindSelect(binder, body, bindFrom(binder, body, outer), order, outer));
   const inner =
     body.kind === "set"
       ? bindSetOperation(binder, body, outer)

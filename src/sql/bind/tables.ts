@@ -1,5 +1,7 @@
 import { named, suggest } from "../../catalog/names.js";
 import type { Column } from "../../runtime/plan/column.js";
+import type { Definition } from "../../runtime/plan/operators.js";
+import { project, ref } from "../build.js";
 import type { Alias, Name, TableExpression } from "../parse/syntax.js";
 import { type Binder, type Field, field, type From, type Relation } from "./context.js";
 
@@ -26,6 +28,24 @@ export function renamed(binder: Binder, relation: Relation, owner: Name, names: 
 export function aliased(binder: Binder, relation: Relation, alias: Alias | undefined, key = ""): From {
   const { plan, fields, order } = alias ? renamed(binder, relation, alias.name, alias.columns) : relation;
   return { plan, fields, order, tables: [{ key: alias?.name.key ?? key, fields }] };
+}
+
+/** Gives each field of one table its own column: `SELECT a AS x, a AS y` has one, but grouping sets tell them apart. */
+export function separated(binder: Binder, table: From): From {
+  const taken = new Set<Column>();
+  const define: Definition[] = [];
+  const fields = table.fields.map((old) => {
+    const shared = old.column();
+    if (!taken.has(shared)) {
+      taken.add(shared);
+      return old;
+    }
+    const column = binder.column(old.name, shared.type);
+    define.push({ column, value: ref(shared) });
+    return field(old.name, () => column);
+  });
+  const tables = table.tables.map(({ key }) => ({ key, fields }));
+  return { ...table, plan: project(table.plan, define), fields, tables };
 }
 
 export function bindTable(

@@ -21,6 +21,10 @@ SELECT x, y, x + y, count(*) FROM a GROUP BY GROUPING SETS ((x, y), x + y, (), R
 SELECT x, y, grouping(x, y), count(*) FROM a GROUP BY x, ROLLUP (x, y);
 SELECT count(*) FROM void GROUP BY GROUPING SETS ((), (), (x));
 SELECT count(*) FROM a GROUP BY GROUPING SETS ((), ());
+SELECT p, q, grouping(p, q), count(*) FROM (SELECT x AS p, x AS q FROM a) GROUP BY CUBE (p, q);
+SELECT p, q, sum(p) FROM (SELECT x + 1 AS p, x + 1 AS q FROM a) s JOIN c ON c.x = s.q GROUP BY ROLLUP (p, q);
+SELECT x, z, count(*) FROM (SELECT *, x AS z FROM a) s JOIN c USING (x) GROUP BY GROUPING SETS ((z), (x));
+WITH w AS (SELECT x AS p, x AS q FROM a) SELECT u.p, u.q, count(*) FROM w u, w v GROUP BY GROUPING SETS ((u.p), (u.q, v.p));
 SELECT x, grouping(x) FROM a GROUP BY x;
 SELECT * FROM (SELECT x, y, count(*) AS n FROM a GROUP BY ROLLUP ((x, y))) WHERE x IS NULL;
 SELECT DISTINCT x, x, y % 2, 1 FROM a;
