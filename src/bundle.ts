@@ -27,6 +27,7 @@ await build({
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
+  minifySyntax: true,
   format: "esm",
   platform: "node",
   target: "node20",

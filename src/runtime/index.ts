@@ -19,7 +19,8 @@ export * from "./lists/methods.js";
 export { byScalar, byStructure, same } from "./lists/sameness.js";
 export * from "./lists/sets.js";
 export { addCosts, dearerCost, scaleCost } from "./model/costs.js";
-export { Attribute, Estimate, Metadata } from "./model/metadata.js";
+export { Attribute, Figures, invalidEstimate, Metadata } from "./model/metadata.js";
+export { isValid } from "./model/notes.js";
 export { Model } from "./model/model.js";
 export type {
   Context,

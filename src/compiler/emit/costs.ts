@@ -69,12 +69,15 @@ function ownMethod(cost: CostDeclaration, file: OutputFile): Method {
     cost.assignments.map(({ value }) => value),
     file,
   );
-  const statements = cost.assignments.flatMap(({ component, value }) => {
-    const target = `cost.${file.names.key(component)}`;
+  return formulaMethod("own", cost, assignComponents(cost, scope), file);
+}
+
+export function assignComponents(cost: CostDeclaration, scope: Scope): string[] {
+  return cost.assignments.flatMap(({ component, value }) => {
+    const target = `cost.${scope.file.names.key(component)}`;
     scope.frame.base = (): string => target;
     return [...declareLets(value, scope), `${target} = ${emit(value, scope)};`];
   });
-  return formulaMethod("own", cost, statements, file);
 }
 
 /** The same formulas with their numbers, and the named terms. It runs only for a listener. */

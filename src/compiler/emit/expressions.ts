@@ -68,8 +68,10 @@ export const emit: Emit = (e, scope) => {
       return e.type.kind === "opaque"
         ? each(e.arguments).reduce((a, b) => `rt.dearerCost(${frame.m}, ${a}, ${b})`)
         : `Math.${e.name === "ln" ? "log" : e.name}(${each(e.arguments).join(", ")})`;
-    case "metadata":
-      return `${frame.m}.${file.names.key(e.metadata)}(${each([e.target, ...e.arguments]).join(", ")})`;
+    case "metadata": {
+      const call = `${frame.m}.${file.names.key(e.metadata)}(${each([e.target, ...e.arguments]).join(", ")})`;
+      return e.target.kind === "local" ? frame.shortcut(e.metadata, e.target.local, call) : call;
+    }
     case "call":
       return `${frame.m}.${file.names.key(e.callee)}(${each(e.arguments).join(", ")})`;
     case "base":

@@ -2,7 +2,7 @@ import type { EnforcerDeclaration, PhysicalDeclaration, Property } from "../ir/d
 import type { Local } from "../ir/expressions.js";
 import { block, declareLets, emit } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
-import { isAllKeys, isPairOperator, matchedJoin } from "./join-keys.js";
+import { isAllKeys, matchedJoin } from "./join-keys.js";
 import { bindMatch, layoutOf, matchClass } from "./match-class.js";
 import { rootsOf, RuleBody } from "./matching.js";
 import type { Implementation } from "./names.js";
@@ -33,10 +33,10 @@ export function implementationClasses(rule: Implementation, file: OutputFile): S
         place: file.place(rule.module, rule.nameSpan),
         roots: rule.kind === "physical" ? JSON.stringify(rootsOf(rule.pattern)) : "undefined",
         conditions: `[${conditions.join(", ")}]`,
+        requires: String(rule.kind === "physical" && rule.properties.some(({ kind }) => kind === "require")),
       }),
       methods: [
         method("implement", [MODEL, ["goal", "rt.Goal"], ["node", "rt.Node"]], "void", statements),
-        ...(rule.kind === "physical" && isPairOperator(rule) ? [quoteMethod(rule, file)] : []),
         method("cost", [MODEL, ["match", match]], "number", [`return m.${file.names.key(rule)}(match);`]),
         shapeMethod(rule, file),
       ],
@@ -63,10 +63,9 @@ function bodyOf(rule: Implementation, file: OutputFile): RuleBody {
 const refusal = (position: number): string => `goal.refuse(this, ${position});`;
 
 /** The tests that do not depend on what a goal wants. */
-function admit(rule: PhysicalDeclaration, body: RuleBody, refuse?: typeof refusal): void {
+export function admit(rule: PhysicalDeclaration, body: RuleBody, refuse?: typeof refusal): void {
   const { scope } = body;
   const join = (scope.frame.join = matchedJoin(rule.pattern, "node"));
-  body.add("const self = goal.group;");
   body.matchRoot(rule.self, rule.pattern);
   body.clauses(rule.clauses, refuse);
   const reused = rule.properties.flatMap((clause) =>
@@ -80,15 +79,6 @@ function admit(rule: PhysicalDeclaration, body: RuleBody, refuse?: typeof refusa
   }
 }
 
-/** The cost alone. It keeps nothing, so the engine need not allocate the match. */
-function quoteMethod(rule: PhysicalDeclaration, file: OutputFile): Method {
-  const body = bodyOf(rule, file);
-  admit(rule, body);
-  body.add(`goal.note(this, m.${file.names.key(rule)}(${newMatch(rule, body)}));`);
-  const parameters = [MODEL, ["goal", "rt.Quote"], ["node", "rt.Node"]] as const;
-  return method("quote", parameters, "void", body.finish());
-}
-
 function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[] {
   const body = bodyOf(rule, file);
   const { scope } = body;
@@ -97,6 +87,7 @@ function implementPhysical(rule: PhysicalDeclaration, file: OutputFile): string[
   );
   if (unmet.length > 0)
     body.unless(unmet.map((property) => `goal.wants${capitalized(property)}`).join(" || "));
+  body.add("const self = goal.group;");
   admit(rule, body, refusal);
 
   // The cost comes first: most candidates lose on it, before any list of columns is built.
@@ -148,10 +139,15 @@ function implementEnforcer(rule: EnforcerDeclaration, file: OutputFile): string[
   return body.finish();
 }
 
-function newMatch(rule: Implementation, { scope, matched }: RuleBody): string {
+export function newMatch(rule: Implementation, { scope, matched }: RuleBody): string {
   const nodes = matched.flatMap(({ rel, node }, i) => (i > 0 ? [rel, node] : [node]));
-  const bound = ["m", "self", ...nodes, ...layoutOf(rule).stored.map((local) => scope.codeOf(local))];
-  return `new ${scope.file.names.exported(rule, "match")}(${bound.join(", ")})`;
+  const bound = [
+    scope.frame.m,
+    "self",
+    ...nodes,
+    ...layoutOf(rule).stored.map((local) => scope.codeOf(local)),
+  ];
+  return `new ${scope.file.value(rule, "match")}(${bound.join(", ")})`;
 }
 
 function offering(

@@ -1,4 +1,4 @@
-import type { Declaration } from "../ir/declarations.js";
+import type { Declaration, MetadataDeclaration } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
 import type { OutputFile } from "./file.js";
 import { Identifiers, uncapitalized } from "./text.js";
@@ -16,11 +16,22 @@ export interface Link {
 export class PlannerFile {
   private readonly instances = new Map<Declaration, string>();
   private readonly names = new Identifiers();
+  /** The place in `rt.Figures` of each number and Bool that a relation has just one of. */
+  readonly slots: ReadonlyMap<MetadataDeclaration, number>;
 
   constructor(
     readonly file: OutputFile,
     readonly wiring: Wiring,
-  ) {}
+  ) {
+    const figures = wiring
+      .declared("metadata")
+      .filter(
+        ({ parameters, type }) => parameters.length === 0 && (type.kind === "number" || type.kind === "bool"),
+      );
+    this.slots = new Map(figures.map((metadata, slot) => [metadata, slot]));
+    // The model's methods have locals of these names.
+    for (const name of ["known", "value", "least"]) this.names.take(name);
+  }
 
   /** The one instance of a declaration's class. A constant, so that the engine can inline calls to it. */
   instance(declaration: Declaration): string {

@@ -9,6 +9,7 @@ import { deriverOf, metadataMembers } from "./model-metadata.js";
 import { memberParameters } from "./module.js";
 import { paramUses } from "./param-uses.js";
 import { type Link, PlannerFile } from "./planner-file.js";
+import { quoteMethod } from "./quotes.js";
 import { isScalarRule } from "./rules.js";
 import { type Method, method } from "./structures.js";
 import { quote } from "./text.js";
@@ -28,10 +29,7 @@ function byName<D extends Declaration & { readonly name: string }>(rules: readon
 
 function modelClass(planner: PlannerFile): Statement {
   const { file, wiring } = planner;
-  const members = [
-    ...wiring.declared("metadata").map((metadata) => metadataMembers(metadata, planner)),
-    costMembers(planner),
-  ];
+  const members = [metadataMembers(planner), costMembers(planner)];
   const [rows, bytes] = [wiring.reported("rows"), wiring.reported("bytes")];
   const rel = [["rel", "rt.Rel"]] as const;
   const expansions = wiring
@@ -42,16 +40,6 @@ function modelClass(planner: PlannerFile): Statement {
         `if (rt.isOperator(node, ${file.value(operator)})) return ${file.value(operator, "means")}(this, node.fields);`,
     );
   const pairs = byName(wiring.inForce("physical")).filter(isPairOperator);
-  const overPairs = (verb: string, goal: string): Method =>
-    method(
-      `${verb}Pair`,
-      [
-        ["goal", goal],
-        ["node", "rt.Join<rt.Rel>"],
-      ],
-      "void",
-      pairs.map((rule) => `${planner.instance(rule)}.${verb}(this, goal, node);`),
-    );
   return {
     kind: StructureKind.Class,
     name: "Model",
@@ -79,8 +67,16 @@ function modelClass(planner: PlannerFile): Statement {
       ]),
       method("bytesOf", rel, "number", [`return ${bytes ? `this.${file.names.key(bytes)}(rel)` : "0"};`]),
       method("expand", [["node", "rt.Node"]], "rt.Rel", [...expansions, "return rt.unreachable();"]),
-      overPairs("implement", "rt.Goal"),
-      overPairs("quote", "rt.Quote"),
+      method(
+        "implementPair",
+        [
+          ["goal", "rt.Goal"],
+          ["node", "rt.Join<rt.Rel>"],
+        ],
+        "void",
+        pairs.map((rule) => `${planner.instance(rule)}.implement(this, goal, node);`),
+      ),
+      quoteMethod(pairs, planner),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import type { Module } from "../ir/declarations.js";
+import type { MetadataDeclaration, Module } from "../ir/declarations.js";
 import type { Expression, Let, Local } from "../ir/expressions.js";
 import type { Type } from "../ir/types.js";
 import type { OutputFile } from "./file.js";
@@ -20,6 +20,9 @@ export class Frame {
   /** The code for `base`, given its arguments. */
   base: (args: readonly string[]) => string = (args) => `base(${args.join(", ")})`;
   join: MatchedJoin | undefined = undefined;
+  /** Quicker code for a metadata of a local, given the plain call. */
+  shortcut: (metadata: MetadataDeclaration, of: Local, call: string) => string = (_metadata, _of, call) =>
+    call;
   /** The inputs of the physical whose `inputs` clause this is. */
   inputs: readonly Local[] = [];
   readonly lets = new Map<Local, Expression>();
@@ -34,13 +37,11 @@ export class Frame {
     readonly file: OutputFile,
     body: readonly Expression[],
     lets: readonly Let[] = [],
+    /** Where its expressions were written. */
+    readonly module: Module = file.module as Module,
   ) {
     for (const { local, value } of lets) this.lets.set(local, value);
     for (const local of body.flatMap(localsIn)) this.use(local);
-  }
-
-  get module(): Module {
-    return this.file.module as Module;
   }
 
   use(local: Local): void {

@@ -1,38 +1,49 @@
 import { describe } from "../describe.js";
+import type { Planning } from "../planning.js";
 import type { Rel } from "../rel.js";
 import type { Model } from "./model.js";
-import { invalidNumber, isValid } from "./notes.js";
+import { invalidNumber } from "./notes.js";
 
-// The caches behind a model's metadata. Each number is checked once, as it enters.
+// The caches behind a model's metadata. They only store: the generated model derives a missing value itself, so
+// that each of those calls has one target.
 
-/** No valid estimate is negative. */
-const UNKNOWN = -0.5;
+const NO_VALUES = new Float64Array(0);
 
-/** A number for each relation: the hot case. */
-export class Estimate {
-  /** By `Rel.id`. Only numbers, so that they lie side by side, unboxed. */
-  private readonly values: number[] = [UNKNOWN];
+/**
+ * Every number and Bool that a model keeps for a relation, side by side. 0 stands for unknown, so that generated
+ * code reads `known || derive`. A true zero is kept as -0, and a Bool as 1 or -1.
+ */
+export class Figures {
+  private values = NO_VALUES;
 
   constructor(
-    private readonly model: Model,
-    private readonly name: string,
-    private readonly derive: (rel: Rel) => number,
-    private readonly atLeast?: (rel: Rel) => number,
+    private readonly planning: Planning,
+    private readonly slots: number,
   ) {}
 
-  of(rel: Rel): number {
-    const { values } = this;
-    const known = rel.id < values.length ? (values[rel.id] as number) : UNKNOWN;
-    return known >= 0 ? known : this.compute(rel);
+  get(rel: Rel, slot: number): number {
+    const at = rel.id * this.slots + slot;
+    return at < this.values.length ? (this.values[at] as number) : 0;
   }
 
-  private compute(rel: Rel): number {
-    const derived = this.derive(rel);
-    if (!isValid(derived)) throw invalid(this.model, this.name, rel, derived, this.derive, undefined);
-    const least = this.atLeast?.(rel) ?? 0;
-    const { values } = this;
-    while (values.length < rel.id) values.push(UNKNOWN);
-    return (values[rel.id] = derived < least ? least : derived);
+  isZero(rel: Rel, slot: number): boolean {
+    return 1 / this.get(rel, slot) < 0;
+  }
+
+  keep(rel: Rel, slot: number, value: number): number {
+    this.all()[rel.id * this.slots + slot] = value || -0;
+    return value;
+  }
+
+  /** With room for every relation so far; one's slots start at its id times their number. */
+  all(): Float64Array {
+    return this.values.length < this.planning.relCount * this.slots ? this.grow() : this.values;
+  }
+
+  private grow(): Float64Array {
+    const grown = new Float64Array(roomFor(this.planning) * this.slots);
+    grown.set(this.values);
+    return (this.values = grown);
   }
 }
 
@@ -40,10 +51,13 @@ export class Estimate {
 export class Attribute<T> {
   private readonly values: (T | undefined)[] = [undefined];
 
-  constructor(private readonly derive: (rel: Rel) => T) {}
+  get(rel: Rel): T | undefined {
+    return rel.id < this.values.length ? this.values[rel.id] : undefined;
+  }
 
-  of(rel: Rel): T {
-    return this.values[rel.id] ?? store(this.values, rel, this.derive(rel));
+  keep(rel: Rel, value: T): T {
+    if (rel.id >= this.values.length) this.values.length = roomFor(rel.planning);
+    return (this.values[rel.id] = value);
   }
 }
 
@@ -53,53 +67,33 @@ interface Entry<Key, T> {
   readonly next: Entry<Key, T> | undefined;
 }
 
-/** Metadata that has parameters, or may be `none`. Several parameters arrive as one list, which no later call shares. */
+/** Metadata that has a parameter, or may be `none`. */
 export class Metadata<T, Key = undefined> {
-  /** By `Rel.id`. A relation is asked about a few columns, so a list beats a hash. */
-  private readonly entries: (Entry<Key, T> | undefined)[] = [undefined];
+  /** A relation is asked about a few columns, so a list beats a hash. */
+  private readonly lists = new Attribute<Entry<Key, T>>();
 
-  constructor(
-    private readonly model: Model,
-    private readonly name: string,
-    private readonly derive: (rel: Rel, key: Key) => T,
-    private readonly atLeast?: (rel: Rel, key: Key) => number,
-  ) {}
-
-  of(rel: Rel, key: Key): T {
-    for (let entry = this.entries[rel.id]; entry; entry = entry.next)
-      if (entry.key === key) return entry.value;
-    const value = this.compute(rel, key);
-    store(this.entries, rel, { key, value, next: this.entries[rel.id] });
-    return value;
+  find(rel: Rel, key: Key): { readonly value: T } | undefined {
+    let entry = this.lists.get(rel);
+    while (entry !== undefined && entry.key !== key) entry = entry.next;
+    return entry;
   }
 
-  /** Past the cache, for arguments that do not recur. */
-  compute(rel: Rel, key: Key): T {
-    const value = this.derive(rel, key);
-    if (typeof value !== "number") return value;
-    if (!isValid(value)) throw invalid(this.model, this.name, rel, value, this.derive, key);
-    return this.atLeast ? (Math.max(value, this.atLeast(rel, key)) as T) : value;
+  keep(rel: Rel, key: Key, value: T): T {
+    return this.lists.keep(rel, { key, value, next: this.lists.get(rel) }).value;
   }
 }
 
-function store<T>(byId: (T | undefined)[], rel: Rel, value: T): T {
-  // An array with long gaps would turn into a dictionary.
-  while (byId.length < rel.id) byId.push(undefined);
-  return (byId[rel.id] = value);
+function roomFor({ relCount }: Planning): number {
+  return relCount + (relCount >> 2) + 16;
 }
 
-function invalid<Key>(
+/** The error for an estimate that is negative, infinite or NaN. `derive` runs again, for its formulas. */
+export function invalidEstimate(
   model: Model,
   name: string,
   rel: Rel,
   value: number,
-  derive: (rel: Rel, key: Key) => unknown,
-  key: Key,
+  derive: () => unknown,
 ): Error {
-  return invalidNumber(
-    name,
-    describe(rel),
-    value,
-    model.listen(rel, () => derive(rel, key)),
-  );
+  return invalidNumber(name, describe(rel), value, model.listen(rel, derive));
 }

@@ -99,6 +99,8 @@ export interface Shape {
 export interface PhysicalRule<M, Bound extends Match = Match> extends Rule {
   /** Its `when` clauses. */
   readonly conditions: readonly { readonly text: string; readonly place: Place }[];
+  /** It has a `require`, so its inputs may cost more than their cheapest plans do. */
+  readonly requires: boolean;
   /** Offers the goal each way in which it can compute `node`. */
   implement(m: M, goal: Goal, node: Node): void;
   /** The first term of the objective, NaN if a component is invalid; `lastCost` then has the components. */
