@@ -32,7 +32,7 @@ export function createPlanner<M extends Model, Params>(generated: ModelDefinitio
     const params = paramsOf(variant);
     const planning = new Planning(0);
     const model = definition.create(planning, params);
-    planning.expand = (node) => model.expand(node);
+    planning.model = model;
     const root = toRel(planning, definition.operators, query.root);
     const needed = distinct([...query.output, ...query.order].map(({ column }) => column));
     return { query, root, needed, model, freshModel: () => definition.create(planning, params) };

@@ -60,8 +60,9 @@ export function optimize(
 
   const counts = options.cardinalities && new Map(Object.entries(options.cardinalities));
   if (counts) {
-    model.planning.trueRows = (rel) =>
-      rel instanceof Group && rel.isCounted ? atLeastOne(counts.get(relationsOf(rel).join(" "))) : undefined;
+    model.planning.trueRows = {
+      get: (rel) =>
+      rel instanceof Group && rel.isCounted ? atLeastOne(counts.get(relationsOf(rel).join(" "))) : undefined };
   }
   const follow = guide && new JoinsToFollow(guide.plan.query.root);
   const memo = new Memo(model, {
@@ -77,7 +78,7 @@ export function optimize(
 
   const search = new Search(definition, model, rules.physicals, options.prune ?? true);
   if (search.prunes && definition.joinsProvideOnlyKeys) {
-    for (const space of memo.spaces) space.mayBeArranged = (leaf) => search.mayBeArranged(leaf);
+    for (const space of memo.spaces) space.prober = search;
   }
   const wanted = search.goal(root, query.order, GATHERED, false, false) as Goal;
   const goal = guide?.keep === "operators" ? search.fresh(root, wanted.wanted, guide.plan.root) : wanted;
@@ -114,6 +115,6 @@ function withActualRows(problem: Problem, root: Goal, actual: ReadonlyMap<Physic
     best?.inputs.forEach(collect);
   };
   collect(root);
-  problem.model.planning.trueRows = (rel) => rows.get(rel);
+  problem.model.planning.trueRows = rows;
   return problem.freshModel();
 }

@@ -9,12 +9,10 @@ export class Planning {
   /** The relation that the running rule matched, on which `fresh` keys its columns. */
   matched: Rel | undefined = undefined;
   readonly ctes = new Map<string, Rel>();
-  /** What a declared operator means. The model sets it. */
-  expand: (node: Extension) => Rel = (node) => {
-    throw new CostcError(`the model does not declare the operator ${node.operator.name}`);
-  };
+  /** Knows what each declared operator means. */
+  model: { expand(node: Extension): Rel } | undefined = undefined;
   /** True row counts, which replace the model's estimate. */
-  trueRows: ((rel: Rel) => number | undefined) | undefined = undefined;
+  trueRows: { get(rel: Rel): number | undefined } | undefined = undefined;
   private readonly made = new Map<string, Column>();
 
   constructor(
@@ -31,9 +29,10 @@ export class Planning {
 
   /** What a declared operator means where it stands. */
   meaningOf(self: Rel, node: Extension): Rel {
+    if (!this.model) throw new CostcError(`the model does not declare the operator ${node.operator.name}`);
     const outer = this.matched;
     this.matched = self;
-    const meaning = this.expand(node);
+    const meaning = this.model.expand(node);
     this.matched = outer;
     return meaning;
   }

@@ -54,7 +54,7 @@ function cacheOf(metadata: MetadataDeclaration, own: readonly Parameter[], plann
   }
   if (slot !== undefined) {
     return {
-      read: (miss) => [`return this.#figures.get(self, ${slot}) || ${miss};`],
+      read: (miss) => [`return this.#figures.get(self, ${slot}) || +${miss};`],
       recheck: `if (this.#figures.isZero(self, ${slot})) return 0;`,
       keep: (value) => `this.#figures.keep(self, ${slot}, ${value})`,
     };
@@ -165,7 +165,7 @@ function dispatch(metadata: MetadataDeclaration, own: readonly string[], planner
   ];
   const known =
     metadata === wiring.reported("rows")
-      ? ["const known = this.planning.trueRows?.(self);", "if (known !== undefined) return known;"]
+      ? ["const known = this.planning.trueRows?.get(self);", "if (known !== undefined) return known;"]
       : [];
   return [...known, ...(operators.length > 0 ? ["const node = self.node;"] : []), ...statements];
 }

@@ -3,6 +3,11 @@ import type { Group } from "../search/group.js";
 import { keyColumns } from "./edges.js";
 import type { JoinGraph } from "./graph.js";
 
+export interface Prober {
+  /** Whether a leaf can come ordered or distributed. */
+  mayBeArranged(leaf: Group): boolean;
+}
+
 interface Family<S> {
   readonly columns: Column[];
   leaves: S;
@@ -25,7 +30,7 @@ export class Arrangements<S> {
   constructor(
     private readonly graph: JoinGraph<S>,
     leaves: readonly Group[],
-    mayBeArranged: (leaf: Group) => boolean,
+    prober: Prober,
   ) {
     const { sets, edges } = graph;
     const conjuncts = [
@@ -37,7 +42,7 @@ export class Arrangements<S> {
     for (const leaf of leaves) for (const conjunct of leaf.holds) this.merge(keyColumns(conjunct));
 
     this.arrangedLeaves = leaves.reduce(
-      (all, leaf, i) => (mayBeArranged(leaf) ? sets.or(all, sets.of(i)) : all),
+      (all, leaf, i) => (prober.mayBeArranged(leaf) ? sets.or(all, sets.of(i)) : all),
       sets.empty,
     );
     for (const [column, family] of this.families) {

@@ -3,7 +3,7 @@ import type { Join } from "../plan/operators.js";
 import type { Planning } from "../planning.js";
 import type { Rel } from "../rel.js";
 import type { Group } from "../search/group.js";
-import { Arrangements } from "./arrangements.js";
+import { Arrangements, type Prober } from "./arrangements.js";
 import { RegionColumns } from "./columns.js";
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
 import { JoinGroup } from "./join-group.js";
@@ -17,8 +17,8 @@ export class JoinSpace<S> {
   pairs: Pairs<S>;
   /** An `explore` rule added to one of its groups, so the pairs no longer tell all. */
   hasAlternatives = false;
-  /** Whether a leaf can come ordered or distributed. The search sets it, if joins provide only their keys. */
-  mayBeArranged: ((leaf: Group) => boolean) | undefined = undefined;
+  /** The search sets it, if joins provide only their keys. */
+  prober: Prober | undefined = undefined;
   private knownArrangements: Arrangements<S> | undefined = undefined;
   /** The sets whose leaves can be joined one by one, in their canonical order. */
   private readonly assembled = new Set<SetKey>();
@@ -73,11 +73,11 @@ export class JoinSpace<S> {
 
   /** `undefined` where nothing can be ruled out. */
   get arrangements(): Arrangements<S> | undefined {
-    if (!this.knownArrangements && this.mayBeArranged && !this.hasAlternatives) {
+    if (!this.knownArrangements && this.prober && !this.hasAlternatives) {
       const arrangements = (this.knownArrangements = new Arrangements(
         this.graph,
         this.leaves,
-        this.mayBeArranged,
+        this.prober,
       ));
       this.partners = this.pairs.sets.map((set) => arrangements.partners(set));
     }

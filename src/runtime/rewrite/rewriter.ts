@@ -87,6 +87,7 @@ function sizeOf(rel: Rel): number {
 /** One phase: bottom-up, rules by name, to a fixpoint. */
 class Pass {
   private readonly settledScalars = new Set<Scalar>();
+  private readonly scalarVisitor = this.visitScalar.bind(this);
   private at!: Rel;
   private depth = 0;
   private readonly deepest: number;
@@ -153,27 +154,27 @@ class Pass {
     const node = rel.node;
     if (node.kind === "Extension" || this.rules.scalar.all.length === 0) return rel;
     this.at = rel;
-    const changed = mapScalars(node, this.visitScalar);
+    const changed = mapScalars(node, this.scalarVisitor);
     if (changed === node) return rel;
     const rebuilt = rel.planning.rel(changed);
     rebuilt.place(rel.needed);
     return rebuilt;
   }
 
-  private readonly visitScalar = (start: Scalar): Scalar => {
+  private visitScalar(start: Scalar): Scalar {
     if (this.rules.skipsLeaves && (start.kind === "Ref" || start.kind === "Literal")) return start;
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
       if (this.settledScalars.has(scalar)) return scalar;
       this.descend();
-      scalar = mapOperands(scalar, this.visitScalar);
+      scalar = mapOperands(scalar, this.scalarVisitor);
       this.depth--;
       if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(scalar);
       const next = this.fireScalar(scalar);
       if (next) scalar = next;
       else this.settledScalars.add(scalar);
     }
-  };
+  }
 
   private fireScalar(scalar: Scalar): Scalar | undefined {
     for (const rule of this.rules.scalar.for(scalar.kind)) {

@@ -139,7 +139,7 @@ export class Aggregation implements Groups {
     return scalar;
   }
 
-  readonly restate = (scalar: Scalar): Scalar => {
+  restate(scalar: Scalar): Scalar {
     if (scalar.kind === "Literal" || scalar.kind === "Null") return scalar;
     const key = this.keysByScalar.get(scalarKey(scalar));
     if (key) return ref(key);
@@ -149,8 +149,8 @@ export class Aggregation implements Groups {
         at,
         `the column \`${scalar.column.name}\` must be in GROUP BY or inside an aggregate`,
       );
-    return mapOperands(scalar, this.restate);
-  };
+    return mapOperands(scalar, (operand) => this.restate(operand));
+  }
 
   over(input: LogicalPlan): LogicalPlan {
     const { set, sets, outputs } = this;

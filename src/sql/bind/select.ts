@@ -28,7 +28,7 @@ export function bindSelect(
   bindFilter(rows, select.where);
 
   const groups = bindGroupBy(rows, select, sort, outputs);
-  const nextStage = (): Steps => new Steps(binder, rows.foreign, groups?.restate);
+  const nextStage = (): Steps => new Steps(binder, rows.foreign, groups?.restate.bind(groups));
   const grouped = { ...rows, stage: nextStage(), groups };
   bindFilter({ ...grouped, clause: "HAVING", aliasHides: "ungrouped" }, select.having);
 
