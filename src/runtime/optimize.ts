@@ -62,7 +62,10 @@ export function optimize(
   if (counts) {
     model.planning.trueRows = {
       get: (rel) =>
-      rel instanceof Group && rel.isCounted ? atLeastOne(counts.get(relationsOf(rel).join(" "))) : undefined };
+        rel instanceof Group && rel.isCounted
+          ? atLeastOne(counts.get(relationsOf(rel).join(" ")))
+          : undefined,
+    };
   }
   const follow = guide && new JoinsToFollow(guide.plan.query.root);
   const memo = new Memo(model, {

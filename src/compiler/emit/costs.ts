@@ -69,12 +69,21 @@ function ownMethod(cost: CostDeclaration, file: OutputFile): Method {
     cost.assignments.map(({ value }) => value),
     file,
   );
-  return formulaMethod("own", cost, assignComponents(cost, scope), file);
+  return formulaMethod(
+    "own",
+    cost,
+    assignComponents(cost, scope, (component) => `cost.${file.names.key(component)}`),
+    file,
+  );
 }
 
-export function assignComponents(cost: CostDeclaration, scope: Scope): string[] {
+export function assignComponents(
+  cost: CostDeclaration,
+  scope: Scope,
+  targetOf: (component: ComponentDeclaration) => string,
+): string[] {
   return cost.assignments.flatMap(({ component, value }) => {
-    const target = `cost.${scope.file.names.key(component)}`;
+    const target = targetOf(component);
     scope.frame.base = (): string => target;
     return [...declareLets(value, scope), `${target} = ${emit(value, scope)};`];
   });

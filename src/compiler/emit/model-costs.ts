@@ -17,10 +17,6 @@ export function costMembers(planner: PlannerFile): Members {
   const form = objectives.at(-1)?.form;
   const minimizes = form?.kind === "minimize";
   const hasSecond = minimizes && form.terms.length > 1;
-  const isValid = [
-    ...components.map((component) => `${component} >= 0`),
-    `${components.join(" + ") || "0"} < Infinity`,
-  ];
   return {
     // Doubles from the start: the object keeps one shape, and no call allocates.
     properties: [
@@ -36,7 +32,7 @@ export function costMembers(planner: PlannerFile): Members {
       ]),
       method("#firstTerm", [], "number", [
         "const cost = this.#cost;",
-        `return ${isValid.join(" && ")} ? ${minimizes ? minimizeCall(objectives, "first", planner) : "0"} : NaN;`,
+        `return ${validCost(components)} ? ${minimizes ? minimizeCall(objectives, "first", planner) : "0"} : NaN;`,
       ]),
       method(
         "secondTerm",
@@ -65,6 +61,14 @@ export function costMembers(planner: PlannerFile): Members {
       prefersMethod(objectives, planner),
     ],
   };
+}
+
+/** The test that no component is negative, infinite or NaN. */
+export function validCost(components: readonly string[]): string {
+  return [
+    ...components.map((component) => `${component} >= 0`),
+    `${components.join(" + ") || "0"} < Infinity`,
+  ].join(" && ");
 }
 
 function recordOf(vector: string, keys: readonly string[]): string {

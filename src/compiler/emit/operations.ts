@@ -141,7 +141,7 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
   const { method, target, argument } = e;
   const { join, lets } = scope.frame;
   if (join && (method === "isEmpty" || method === "nonEmpty") && isJoinKeys(target, join, lets, true)) {
-    return `${method === "isEmpty" ? "!" : ""}rt.hasJoinKeys(${join.node})`;
+    return `${method === "isEmpty" ? "!" : ""}${scope.frame.hasJoinKeys ?? `rt.hasJoinKeys(${join.node})`}`;
   }
   const owner = method === "has" && argument?.type.kind === "opaque" ? columnsOwner(target) : undefined;
   if (owner && argument) return `${emit(owner, scope)}.produces(${emit(argument, scope)})`;

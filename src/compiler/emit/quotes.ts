@@ -1,9 +1,16 @@
-import type { CostDeclaration, PhysicalDeclaration } from "../ir/declarations.js";
+import type {
+  ComponentDeclaration,
+  CostDeclaration,
+  ObjectiveDeclaration,
+  PhysicalDeclaration,
+} from "../ir/declarations.js";
 import type { Local } from "../ir/expressions.js";
 import { assignComponents } from "./costs.js";
+import { emit } from "./expressions.js";
 import { matchedJoin } from "./join-keys.js";
 import { bindMatch, layoutOf } from "./match-class.js";
 import { RuleBody } from "./matching.js";
+import { validCost } from "./model-costs.js";
 import { admit, newMatch } from "./physicals.js";
 import type { PlannerFile } from "./planner-file.js";
 import { Frame, Scope } from "./scope.js";
@@ -14,28 +21,42 @@ import { expressionOfClause } from "./walk.js";
 // gets the operators' conditions and costs written out in one method, which reads the figures of the two
 // sides in place. The engine would not inline so many calls, and each would box the number that it returns.
 
-const RESERVED = ["self", "node", "goal", "match", "cost", "figures", "leftAt", "rightAt"];
+const RESERVED =
+  "self node quote match figures leftAt rightAt hasKeys first second rule least tieBreak".split(" ");
+
+type Components = ReadonlyMap<ComponentDeclaration, string>;
 
 /** Whether the statements use a variable. */
 function mentions(statements: readonly string[], name: string): boolean {
   const code = statements.join("\n").replace(/"(?:[^"\\]|\\.)*"/g, "");
-  return new RegExp(`(?<![\\w$.#])${name}(?![\\w$])`).test(code);
+  return new RegExp(`(?<![\\w$#]|[^.]\\.)${name}(?![\\w$])`).test(code);
 }
 
 export function quoteMethod(rules: readonly PhysicalDeclaration[], planner: PlannerFile): Method {
-  const blocks = rules.flatMap((rule) => quoteBlock(rule, planner));
+  // Under `prefer` nothing is pruned, and so nothing is quoted.
+  const minimizes = planner.wiring.declared("objective").at(-1)?.form.kind === "minimize";
+  const blocks = minimizes ? rules.flatMap((rule) => quoteBlock(rule, planner)) : [];
   const variables = Object.entries({
-    self: "goal.group",
-    cost: "this.#cost",
+    self: "quote.group",
     figures: "this.#figures.all()",
     leftAt: `node.left.id * ${planner.slots.size}`,
     rightAt: `node.right.id * ${planner.slots.size}`,
+    hasKeys: "rt.hasJoinKeys(node)",
   }).flatMap(([name, value]) => (mentions(blocks, name) ? [`const ${name} = ${value};`] : []));
   const parameters = [
-    ["goal", "rt.Quote"],
+    ["quote", "rt.Quote"],
     ["node", "rt.Join<rt.Rel>"],
   ] as const;
-  return method("quotePair", parameters, "void", [...variables, ...blocks]);
+  return method("quotePair", parameters, "void", [
+    ...variables,
+    "let rule: rt.Quote['rule'];",
+    "let least = Infinity;",
+    "let tieBreak = Infinity;",
+    ...blocks,
+    "quote.rule = rule;",
+    "quote.own = least;",
+    "quote.second = tieBreak;",
+  ]);
 }
 
 function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
@@ -49,10 +70,25 @@ function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
   const body = new RuleBody(frame.scope(...RESERVED), `break ${label};`);
   admit(rule, body);
 
-  const costs = wiring.costsOf(rule);
-  const formulas = costs.flatMap((cost) => formulasOf(cost, rule, body.scope, planner));
+  const { scope } = body;
+  const components = new Map(
+    wiring.declared("component").map((c) => [c, scope.names.take(file.names.key(c))]),
+  );
+  const formulas = wiring.costsOf(rule).flatMap((cost) => formulasOf(cost, rule, components, scope, planner));
   if (mentions(formulas, "match")) body.add(`const match = ${newMatch(rule, body)};`);
-  body.add("this.#clear();", ...formulas, `goal.note(${planner.instance(rule)}, this.#firstTerm());`);
+  const [first, second = "0"] = termsOf(wiring.declared("objective"), components, scope);
+  body.add(
+    ...[...components.values()].map((name) => `let ${name} = 0;`),
+    ...formulas,
+    `const first: number = ${first};`,
+    `const second: number = ${second};`,
+    `if (!(first >= 0 && ${validCost([...components.values()])})) return quote.fail();`,
+    "if (first < least || (first === least && second < tieBreak)) {",
+    `rule = ${planner.instance(rule)};`,
+    "least = first;",
+    "tieBreak = second;",
+    "}",
+  );
   const statements = body.finish();
   return [mentions(statements, `break ${label}`) ? `${label}: {` : "{", ...statements, "}"];
 }
@@ -60,6 +96,7 @@ function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
 function formulasOf(
   cost: CostDeclaration,
   rule: PhysicalDeclaration,
+  components: Components,
   outer: Scope,
   planner: PlannerFile,
 ): string[] {
@@ -76,7 +113,25 @@ function formulasOf(
     return side;
   });
   readInPlace(scope.frame, sides, planner);
-  return assignComponents(cost, scope);
+  return assignComponents(cost, scope, (component) => components.get(component) as string);
+}
+
+/** The first two terms of the last objective, in which `base` is the first term of the one before. */
+function termsOf(
+  objectives: readonly ObjectiveDeclaration[],
+  components: Components,
+  outer: Scope,
+): string[] {
+  const at = objectives.findLastIndex(({ form }) => form.kind === "minimize");
+  const objective = objectives[at];
+  if (objective?.form.kind !== "minimize") return ["rt.unreachable()"];
+  const { form, module } = objective;
+  const frame = new Frame(outer.file, form.terms, [], module);
+  const scope = new Scope(frame, outer.names, undefined);
+  frame.m = "this";
+  frame.base = (): string => `(${termsOf(objectives.slice(0, at), components, outer)[0]})`;
+  for (const [local, component] of form.components) scope.bind(local, components.get(component) as string);
+  return form.terms.slice(0, 2).map((term) => emit(term, scope));
 }
 
 function readInPlace(
@@ -85,10 +140,12 @@ function readInPlace(
   { slots }: PlannerFile,
 ): void {
   frame.m = "this";
+  frame.hasJoinKeys = "hasKeys";
   frame.shortcut = (metadata, of, call): string => {
     const slot = slots.get(metadata);
     if (slot === undefined || (of !== left && of !== right)) return call;
-    const figure = `figures[${of === left ? "leftAt" : "rightAt"}${slot > 0 ? ` + ${slot}` : ""}]`;
-    return metadata.type.kind === "bool" ? `((${figure} || Number(${call})) > 0)` : `(${figure} || ${call})`;
+    // `+` tells the engine that both branches are numbers, so that it boxes neither.
+    const figure = `(figures[${of === left ? "leftAt" : "rightAt"}${slot > 0 ? ` + ${slot}` : ""}] || +${call})`;
+    return metadata.type.kind === "bool" ? `(${figure} > 0)` : figure;
   };
 }

@@ -20,6 +20,8 @@ export class Frame {
   /** The code for `base`, given its arguments. */
   base: (args: readonly string[]) => string = (args) => `base(${args.join(", ")})`;
   join: MatchedJoin | undefined = undefined;
+  /** The variable that tells whether that join has equality keys, if there is one. */
+  hasJoinKeys: string | undefined = undefined;
   /** Quicker code for a metadata of a local, given the plain call. */
   shortcut: (metadata: MetadataDeclaration, of: Local, call: string) => string = (_metadata, _of, call) =>
     call;

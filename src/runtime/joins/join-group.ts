@@ -10,14 +10,18 @@ import type { JoinSpace } from "./space.js";
 
 /** The group of a set of two or more leaves. Its node, columns and members are made when somebody asks. */
 export class JoinGroup<S = unknown> extends Group {
-  /** The offset of its first pair. A group that only serves estimates has none. */
+  /** Its set's index among the pairs, and the offset of its first pair. A group that only serves estimates has neither. */
+  index = END;
   firstPair = END;
+  /** Its leaves are known to join one by one, in their canonical order. */
+  assembles = false;
 
   constructor(
     readonly space: JoinSpace<S>,
     readonly set: S,
   ) {
     super(space.planning, undefined);
+    this.isCounted = true;
   }
 
   override get node(): Node {

@@ -1,5 +1,5 @@
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
-import type { SetKey } from "./sets.js";
+import type { SetIndex } from "./set-index.js";
 
 /** The fields of a pair in `data`. */
 export const LEFT = 0;
@@ -19,25 +19,25 @@ export class Pairs<S> {
   readonly sets: S[] = [];
   /** For each set, the offset of its first pair. */
   readonly first: number[] = [];
-  data = new Int32Array(16 * STRIDE);
+  data = new Int32Array(128 * STRIDE);
   count = 0;
-  /** For each pair as it was added, the set that it builds. */
-  private readonly owners: number[] = [];
-  private readonly indexes = new Map<SetKey, number>();
+  private readonly indexes: SetIndex<S>;
 
   constructor(readonly graph: JoinGraph<S>) {
+    this.indexes = graph.sets.newIndex();
     for (let leaf = 0; leaf < graph.size; leaf++) this.intern(graph.sets.of(leaf));
   }
 
   /** The index of a set that can be built. */
   find(set: S): number | undefined {
-    return this.indexes.get(this.graph.sets.key(set));
+    const index = this.indexes.get(set);
+    return index < 0 ? undefined : index;
   }
 
   private intern(set: S): number {
-    let index = this.find(set);
-    if (index === undefined) {
-      this.indexes.set(this.graph.sets.key(set), (index = this.sets.length));
+    let index = this.indexes.get(set);
+    if (index < 0) {
+      this.indexes.add(set, (index = this.sets.length));
       this.sets.push(set);
       this.first.push(END);
     }
@@ -64,7 +64,6 @@ export class Pairs<S> {
     this.data[at + OPERATION] = link === INNER ? INNER : link >> 1;
     this.data[at + NEXT] = this.first[both] as number;
     this.first[both] = at;
-    this.owners.push(both);
     return true;
   }
 
@@ -86,24 +85,19 @@ export class Pairs<S> {
   /** Moves each set's pairs together, in their order. The search reads them set by set. */
   compact(): void {
     const { data, first } = this;
-    const owners = this.owners;
-    const ends = first.map(() => 0);
-    for (const owner of owners) ends[owner] = (ends[owner] as number) + STRIDE;
-    for (let set = 0, start = 0; set < ends.length; set++) {
-      const size = ends[set] as number;
-      ends[set] = start;
-      first[set] = END;
-      start += size;
+    const moved = (this.data = new Int32Array(this.count * STRIDE));
+    // A set's list runs from its newest pair to its oldest, so the array fills from its end.
+    for (let set = first.length - 1, to = moved.length - STRIDE; set >= 0; set--) {
+      let at = first[set] as number;
+      if (at !== END) first[set] = to;
+      for (; at !== END; to -= STRIDE) {
+        moved[to + LEFT] = data[at + LEFT] as number;
+        moved[to + RIGHT] = data[at + RIGHT] as number;
+        moved[to + OPERATION] = data[at + OPERATION] as number;
+        at = data[at + NEXT] as number;
+        moved[to + NEXT] = at === END ? END : to - STRIDE;
+      }
     }
-    this.data = new Int32Array(this.count * STRIDE);
-    owners.forEach((owner, pair) => {
-      const at = ends[owner] as number;
-      for (let field = LEFT; field < NEXT; field++)
-        this.data[at + field] = data[pair * STRIDE + field] as number;
-      this.data[at + NEXT] = first[owner] as number;
-      first[owner] = at;
-      ends[owner] = at + STRIDE;
-    });
   }
 
   get isComplete(): boolean {

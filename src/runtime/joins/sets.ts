@@ -1,3 +1,5 @@
+import { NarrowIndex, type SetIndex, WideIndex } from "./set-index.js";
+
 /**
  * Sets of a region's leaves, as bits. The same algorithms run on machine integers up to 31 leaves, and on
  * `bigint`, which is ten times slower, beyond.
@@ -8,6 +10,7 @@ export interface Sets<S> {
   readonly stepCost: number;
   /** What to put in a `Map`, which hashes only the lowest 64 bits of a `bigint`. */
   key(set: S): SetKey;
+  newIndex(): SetIndex<S>;
   of(leaf: number): S;
   /** The leaves up to and including this one. */
   upTo(leaf: number): S;
@@ -31,6 +34,7 @@ export const narrowSets: Sets<number> = {
   empty: 0,
   stepCost: 1,
   key: (set) => set,
+  newIndex: () => new NarrowIndex(),
   of: (leaf) => 1 << leaf,
   upTo: (leaf) => ~(-2 << leaf),
   or: (a, b) => a | b,
@@ -63,6 +67,7 @@ export const wideSets: Sets<bigint> = {
   empty: 0n,
   stepCost: 6,
   key: (set) => set.toString(32),
+  newIndex: () => new WideIndex(),
   of: wideBit,
   upTo: (leaf) => wideBit(leaf + 1) - 1n,
   or: (a, b) => a | b,

@@ -7,25 +7,25 @@ import { Arrangements, type Prober } from "./arrangements.js";
 import { RegionColumns } from "./columns.js";
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
 import { JoinGroup } from "./join-group.js";
-import { END, LEFT, OPERATION, Pairs, RIGHT } from "./pairs.js";
+import { END, LEFT, OPERATION, type Pairs, RIGHT } from "./pairs.js";
 import { leavesOf, type SetKey } from "./sets.js";
 
 /** The memo groups of one region of joins. */
 export class JoinSpace<S> {
   readonly columns: RegionColumns<S>;
   readonly leaves: readonly Group[];
-  pairs: Pairs<S>;
+  /** Set by `adopt`. */
+  pairs!: Pairs<S>;
   /** An `explore` rule added to one of its groups, so the pairs no longer tell all. */
   hasAlternatives = false;
   /** The search sets it, if joins provide only their keys. */
   prober: Prober | undefined = undefined;
   private knownArrangements: Arrangements<S> | undefined = undefined;
-  /** The sets whose leaves can be joined one by one, in their canonical order. */
-  private readonly assembled = new Set<SetKey>();
   /** By column id. */
   private readonly equals: Columns[] = [];
   private readonly constants: boolean[] = [];
-  private readonly groups = new Map<SetKey, Group>();
+  /** The groups that were made for an estimate, before their pairs were known or without any. */
+  private readonly estimated = new Map<SetKey, JoinGroup<S>>();
   /** By the index of a set in `pairs`, as are the two caches of masks. */
   private indexed: Group[] = [];
   private keyed: S[] = [];
@@ -43,8 +43,6 @@ export class JoinSpace<S> {
     const { sets } = graph;
     this.columns = new RegionColumns(graph, leaves, output);
     this.leaves = leaves.map((leaf, i) => toGroup(leaf, this.columns.needed(sets.of(i))));
-    this.leaves.forEach((group, i) => this.groups.set(sets.key(sets.of(i)), group));
-    this.pairs = new Pairs(graph);
     this.padded = graph.edges.operations.reduce(
       (padded, { join }) =>
         sets.or(padded, join.kind === "Full" ? sets.or(join.left, join.right) : join.right),
@@ -57,41 +55,55 @@ export class JoinSpace<S> {
     const { sets, size, keyed } = this.graph;
     this.pairs = pairs;
     pairs.compact();
-    this.indexed = pairs.sets.map((set) => this.group(set));
-    this.indexed.forEach((group, index) => {
+    const indexed = pairs.sets.map((set, index) => {
       const first = pairs.first[index] as number;
-      if (group instanceof JoinGroup) group.firstPair = first;
       // The sides of a set's oldest pair come before it, but those of its newest may not.
-      const left = first === END ? undefined : this.keyed[pairs.data[first + LEFT] as number];
-      const right = first === END ? undefined : this.keyed[pairs.data[first + RIGHT] as number];
-      const known = left !== undefined && right !== undefined;
-      this.keyed.push(known ? sets.or(left, right) : this.graph.reach(pairs.sets[index] as S, keyed));
+      const left = first === END ? index : (pairs.data[first + LEFT] as number);
+      const right = first === END ? index : (pairs.data[first + RIGHT] as number);
+      const known = left < index && right < index;
+      this.keyed.push(
+        known ? sets.or(this.keyed[left] as S, this.keyed[right] as S) : this.graph.reach(set, keyed),
+      );
+      if (index < size) return this.leaves[index] as Group;
+      const group = this.findEstimated(set) ?? new JoinGroup(this, set);
+      group.index = index;
+      group.firstPair = first;
+      return group;
     });
-    const whole = this.group(sets.upTo(size - 1));
-    return [...this.indexed.slice(size).filter((group) => group !== whole), whole];
+    this.indexed = indexed;
+    const whole = pairs.find(sets.upTo(size - 1)) as number;
+    const joins = indexed.slice(size);
+    joins.push(...joins.splice(whole - size, 1));
+    return joins;
   }
 
   /** `undefined` where nothing can be ruled out. */
   get arrangements(): Arrangements<S> | undefined {
     if (!this.knownArrangements && this.prober && !this.hasAlternatives) {
-      const arrangements = (this.knownArrangements = new Arrangements(
-        this.graph,
-        this.leaves,
-        this.prober,
-      ));
+      const arrangements = (this.knownArrangements = new Arrangements(this.graph, this.leaves, this.prober));
       this.partners = this.pairs.sets.map((set) => arrangements.partners(set));
     }
     return this.knownArrangements;
   }
 
   group(set: S): Group {
-    const key = this.graph.sets.key(set);
-    let group = this.groups.get(key);
-    if (!group) {
-      this.groups.set(key, (group = new JoinGroup(this, set)));
-      group.isCounted = true;
-    }
+    const known = this.find(set);
+    if (known) return known;
+    const group = new JoinGroup(this, set);
+    this.estimated.set(this.graph.sets.key(set), group);
     return group;
+  }
+
+  private find(set: S): Group | undefined {
+    const { sets } = this.graph;
+    const leaf = sets.highest(set);
+    if (set === sets.of(leaf)) return this.leaves[leaf];
+    const index = this.indexed.length > 0 ? this.pairs.find(set) : undefined;
+    return index === undefined ? this.findEstimated(set) : this.indexed[index];
+  }
+
+  private findEstimated(set: S): JoinGroup<S> | undefined {
+    return this.estimated.size > 0 ? this.estimated.get(this.graph.sets.key(set)) : undefined;
   }
 
   groupAt(index: number): Group {
@@ -154,17 +166,19 @@ export class JoinSpace<S> {
   }
 
   /** The right side of a valid join of the group. */
-  private splitByAssembly({ set, firstPair }: JoinGroup<S>): S {
+  private splitByAssembly(group: JoinGroup<S>): S {
+    const { set, firstPair } = group;
     const { graph, pairs } = this;
     const { sets } = graph;
     const order: number[] = [];
     const last = sets.of(graph.walk(set, order));
     const rest = sets.without(set, last);
     // Where the rest is known to assemble, only the last step is new.
-    const isQuick = this.assembled.has(sets.key(rest)) && graph.link(rest, last) !== INVALID;
+    const before = this.find(rest);
+    const isQuick = before instanceof JoinGroup && before.assembles && graph.link(rest, last) !== INVALID;
     const right = isQuick ? last : graph.assemble(order)?.at(-1)?.[1];
     if (right !== undefined) {
-      this.assembled.add(sets.key(set));
+      group.assembles = true;
       return right;
     }
     return firstPair === END
@@ -175,12 +189,14 @@ export class JoinSpace<S> {
   /** A set that is estimated before its pairs are known was put together from two that were estimated earlier. */
   private splitKnownParts(set: S): S {
     const { sets } = this.graph;
-    for (const [at, group] of [...this.groups.values()].entries()) {
-      const part = at < this.graph.size ? sets.of(at) : (group as JoinGroup<S>).set;
+    const leaves = this.leaves.map((_, leaf) => sets.of(leaf));
+    const joins = [...this.estimated.values(), ...this.indexed.slice(leaves.length)] as JoinGroup<S>[];
+    for (const part of [...leaves, ...joins.map((group) => group.set)]) {
       const rest = sets.without(set, part);
       if (
         sets.contains(set, part) &&
-        this.groups.has(sets.key(rest)) &&
+        rest !== sets.empty &&
+        this.find(rest) &&
         this.graph.link(part, rest) !== INVALID
       )
         return rest;

@@ -33,8 +33,8 @@ export abstract class Model implements Context {
   abstract expand(node: Extension): Rel;
   /** Runs the physical operators whose inputs are the two sides of a join. */
   abstract implementPair(goal: Goal, node: Join<Rel>): void;
-  /** Only prices them, in the order of their names. */
-  abstract quotePair(goal: Quote, node: Join<Rel>): void;
+  /** Only finds the cheapest of them; in a tie, the first by name. */
+  abstract quotePair(quote: Quote, node: Join<Rel>): void;
   /** The components that the last call of a cost formula left behind. */
   abstract lastCost(): CostVector;
   /** Their second term of the objective; 0 if it has but one. */

@@ -102,7 +102,8 @@ export class Extractor {
   private explain(goal: Goal, winner: Candidate, costs: readonly Formula[]): Why {
     const { model } = this;
     const { group } = goal;
-    const isEstimated = winner.inputs[0]?.group !== group && group.planning.trueRows?.get(group) === undefined;
+    const isEstimated =
+      winner.inputs[0]?.group !== group && group.planning.trueRows?.get(group) === undefined;
     const rows = isEstimated
       ? model.listen(group, () => model.deriveRowsOf(group)).filter(({ name }) => name === "rows")
       : [];

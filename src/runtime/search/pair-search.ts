@@ -1,21 +1,12 @@
-import { type JoinGroup, JoinPair } from "../joins/join-group.js";
+import { JoinGroup, JoinPair } from "../joins/join-group.js";
 import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
 import type { JoinSpace } from "../joins/space.js";
-import type { Rule } from "../model/model.js";
 import type { Physical } from "./candidate.js";
 import type { Goal } from "./goal.js";
 import { Quote } from "./quote.js";
 import type { Search } from "./search.js";
 
 const UNKNOWN = -0.5;
-
-/** The best that a group's pairs could do, in the terms by which `Goal.compare` orders candidates. */
-interface Favourite {
-  readonly way: number;
-  readonly least: number;
-  readonly second: number;
-  readonly rule: Rule | undefined;
-}
 
 /**
  * Offers goals the pairs of one region. Nearly all pairs lose, so each is first quoted: its cheapest operator
@@ -26,12 +17,23 @@ export class PairSearch {
   /** For each set, the first two terms of its cheapest plan. */
   private readonly least: number[];
   private readonly second: number[];
+  /** For each set that a quote settled, the way and the operator that gave it. */
+  private readonly settledWay: number[];
+  private readonly settledRule: Quote["rule"][];
+  private readonly favourite = {
+    way: END,
+    rule: undefined as Quote["rule"],
+    least: Infinity,
+    second: Infinity,
+  };
   /** For each way, its cheapest operator's own cost. Only goals that the favourite does not settle need it. */
   private quotes: Float64Array | undefined = undefined;
   private readonly cursor: JoinPair;
   private readonly quote: Quote;
   /** A join costs at least the sum of its sides, and not only the dearer one. */
   private readonly addsInputs: boolean;
+  /** Quotes order pairs just as `Goal.compare` orders their candidates. */
+  private readonly isComparable: boolean;
 
   constructor(
     private readonly search: Search,
@@ -39,12 +41,16 @@ export class PairSearch {
     /** The operators that absorb a side of a join. */
     private readonly absorbing: readonly Physical[],
   ) {
-    const { withInputsClause, pairPhysicals } = search.definition;
+    const { withInputsClause, pairPhysicals, objective } = search.definition;
     this.addsInputs = !withInputsClause.some((rule) => pairPhysicals.includes(rule));
-    this.least = space.pairs.sets.map(() => UNKNOWN);
+    this.isComparable = this.addsInputs && objective.length <= 2;
+    const { length } = space.pairs.sets;
+    this.least = Array<number>(length).fill(UNKNOWN);
     this.second = this.least.slice();
+    this.settledWay = Array<number>(length).fill(END);
+    this.settledRule = Array<Quote["rule"]>(length).fill(undefined);
     this.cursor = new JoinPair(space, 0);
-    this.quote = new Quote(search.model, this.cursor.left);
+    this.quote = new Quote(this.cursor.left);
   }
 
   implement(goal: Goal, group: JoinGroup): void {
@@ -67,29 +73,43 @@ export class PairSearch {
 
   /** Whether the best quote came true, so that no other pair can win. */
   private implementFavourite(goal: Goal, group: JoinGroup): boolean {
-    const favourite = this.favouriteOf(group);
-    if (!favourite) return false;
-    const { way, least, second, rule } = favourite;
+    if (!this.recallFavourite(group.index) && !this.findFavourite(group)) return false;
+    const { way, least, second, rule } = this.favourite;
     this.implementWay(goal, way, this.floorOf(way & ~1));
     const { best } = goal;
-    const isComparable = this.addsInputs && this.search.definition.objective.length <= 2;
-    return isComparable && best?.least === least && best.second === second && best.rule === rule;
+    return this.isComparable && best?.least === least && best.second === second && best.rule === rule;
   }
 
-  private favouriteOf(group: JoinGroup): Favourite | undefined {
+  private recallFavourite(index: number): boolean {
+    const way = this.settledWay[index] as number;
+    const rule = this.settledRule[index];
+    return this.favour(way, rule, this.least[index] as number, this.second[index] as number);
+  }
+
+  private favour(way: number, rule: Quote["rule"], least: number, second: number): boolean {
+    const { favourite } = this;
+    favourite.way = way;
+    favourite.rule = rule;
+    favourite.least = least;
+    favourite.second = second;
+    return way !== END;
+  }
+
+  /** Leaves in `favourite` the best that the group's pairs could do. False if they can do nothing, or a cost is invalid. */
+  private findFavourite(group: JoinGroup): boolean {
     const { data } = this.space.pairs;
     const { quote } = this;
     let best = END;
     let least = Infinity;
     let second = Infinity;
-    let rule: Rule | undefined;
+    let rule: Quote["rule"];
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
       const floor = this.floorOf(at);
       for (let way = at, last = this.lastWay(at); way <= last && floor <= least; way++) {
         this.price(group, way);
         const cost = quote.own + floor;
         if (cost > least || cost === Infinity) continue;
-        if (Number.isNaN(cost)) return undefined;
+        if (Number.isNaN(cost)) return false;
         const below =
           (this.second[data[at + LEFT] as number] as number) +
           (this.second[data[at + RIGHT] as number] as number);
@@ -102,11 +122,11 @@ export class PairSearch {
         rule = quote.rule;
       }
     }
-    return best === END ? undefined : { way: best, least, second, rule };
+    return this.favour(best, rule, least, second);
   }
 
   /** Between the way just priced and another at the same cost, as `Goal.compare` decides. */
-  private winsTie(way: number, other: number, otherRule: Rule | undefined): boolean {
+  private winsTie(way: number, other: number, otherRule: Quote["rule"]): boolean {
     const { rule } = this.quote;
     if (rule && otherRule && rule !== otherRule) return rule.name < otherRule.name;
     return (this.lastInputRows(way) - this.lastInputRows(other) || way - other) < 0;
@@ -159,13 +179,31 @@ export class PairSearch {
 
   private solveSide(index: number): void {
     const { search } = this;
-    const best = search.solve(search.plainGoal(this.space.groupAt(index)));
+    const group = this.space.groupAt(index);
+    if (group instanceof JoinGroup && this.settleByQuote(group)) return;
+    const best = search.solve(search.plainGoal(group));
     this.least[index] = best?.least ?? Infinity;
     this.second[index] = best?.second ?? Infinity;
   }
 
+  /**
+   * An operator that requires nothing of its inputs costs just what it quoted. So most groups need no goal and
+   * no candidate, unless they end up in a plan.
+   */
+  private settleByQuote(group: JoinGroup): boolean {
+    const hasOnlyPairs = this.absorbing.length + group.stored.length + group.twins.length === 0;
+    if (!hasOnlyPairs || !this.isComparable || group.plain || !this.findFavourite(group)) return false;
+    const { way, rule, least, second } = this.favourite;
+    if (rule?.requires) return false;
+    this.settledWay[group.index] = way;
+    this.settledRule[group.index] = rule;
+    this.least[group.index] = least;
+    this.second[group.index] = second;
+    return true;
+  }
+
   private price(group: JoinGroup, way: number): void {
-    this.quote.reset(group);
+    this.quote.group = group;
     this.search.model.quotePair(this.quote, this.cursor.moveTo(way));
   }
 

@@ -1,0 +1,60 @@
+/** Numbers the sets of leaves that it is given. */
+export interface SetIndex<S> {
+  /** -1 for a set that it was not given. */
+  get(set: S): number;
+  add(set: S, index: number): void;
+}
+
+const GOLDEN = 0x9e3779b1;
+
+/** Open addressing, several times faster than a `Map`. No set is empty, so 0 marks a free slot. */
+export class NarrowIndex implements SetIndex<number> {
+  /** Each set, then its index. */
+  private slots = new Int32Array(256);
+  private shift = 32 - 7;
+  private count = 0;
+
+  get(set: number): number {
+    const at = this.slotOf(set);
+    return this.slots[at] === 0 ? -1 : (this.slots[at + 1] as number);
+  }
+
+  add(set: number, index: number): void {
+    if (++this.count * 4 > this.slots.length) this.grow();
+    this.put(set, index);
+  }
+
+  private put(set: number, index: number): void {
+    const at = this.slotOf(set);
+    this.slots[at] = set;
+    this.slots[at + 1] = index;
+  }
+
+  private slotOf(set: number): number {
+    const { slots } = this;
+    let at = (Math.imul(set, GOLDEN) >>> this.shift) << 1;
+    while (slots[at] !== set && slots[at] !== 0) at = (at + 2) & (slots.length - 1);
+    return at;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    this.slots = new Int32Array(old.length * 4);
+    this.shift -= 2;
+    for (let at = 0; at < old.length; at += 2)
+      if (old[at] !== 0) this.put(old[at] as number, old[at + 1] as number);
+  }
+}
+
+/** By text, since a `Map` hashes only the lowest 64 bits of a `bigint`. */
+export class WideIndex implements SetIndex<bigint> {
+  private readonly indexes = new Map<string, number>();
+
+  get(set: bigint): number {
+    return this.indexes.get(set.toString(32)) ?? -1;
+  }
+
+  add(set: bigint, index: number): void {
+    this.indexes.set(set.toString(32), index);
+  }
+}
