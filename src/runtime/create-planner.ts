@@ -19,7 +19,10 @@ export function createPlanner<M extends Model, Params>(generated: ModelDefinitio
     definition,
     phases: phasesOf(definition),
     explores: new RuleIndex(definition.explores),
-    physicals: new RuleIndex(definition.physicals),
+    // A plan that requires nothing of its inputs sets the limit for the others.
+    physicals: new RuleIndex(
+      definition.physicals.toSorted((a, b) => Number(a.requires) - Number(b.requires)),
+    ),
   };
 
   let defaults: Record<string, ParamValue> | undefined;

@@ -33,7 +33,7 @@ export function implementationClasses(rule: Implementation, file: OutputFile): S
         place: file.place(rule.module, rule.nameSpan),
         roots: rule.kind === "physical" ? JSON.stringify(rootsOf(rule.pattern)) : "undefined",
         conditions: `[${conditions.join(", ")}]`,
-        requires: String(rule.kind === "physical" && rule.properties.some(({ kind }) => kind === "require")),
+        requires: String(requires(rule)),
       }),
       methods: [
         method("implement", [MODEL, ["goal", "rt.Goal"], ["node", "rt.Node"]], "void", statements),
@@ -42,6 +42,11 @@ export function implementationClasses(rule: Implementation, file: OutputFile): S
       ],
     }),
   ];
+}
+
+/** An operator without a `require` runs first: its plan sets the limit for the inputs of those with one. */
+export function requires(rule: Implementation): boolean {
+  return rule.kind === "physical" && rule.properties.some(({ kind }) => kind === "require");
 }
 
 function bodyOf(rule: Implementation, file: OutputFile): RuleBody {

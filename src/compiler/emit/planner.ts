@@ -8,6 +8,7 @@ import { costMembers } from "./model-costs.js";
 import { deriverOf, metadataMembers } from "./model-metadata.js";
 import { memberParameters } from "./module.js";
 import { paramUses } from "./param-uses.js";
+import { requires } from "./physicals.js";
 import { type Link, PlannerFile } from "./planner-file.js";
 import { quoteMethod } from "./quotes.js";
 import { isScalarRule } from "./rules.js";
@@ -74,7 +75,9 @@ function modelClass(planner: PlannerFile): Statement {
           ["node", "rt.Join<rt.Rel>"],
         ],
         "void",
-        pairs.map((rule) => `${planner.instance(rule)}.implement(this, goal, node);`),
+        pairs
+          .toSorted((a, b) => Number(requires(a)) - Number(requires(b)))
+          .map((rule) => `${planner.instance(rule)}.implement(this, goal, node);`),
       ),
       quoteMethod(pairs, planner),
     ],

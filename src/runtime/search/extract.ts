@@ -1,4 +1,5 @@
 import { operatorOf, relationsOf } from "../describe.js";
+import { compareKeys } from "../lists/methods.js";
 import type { CostVector, Model } from "../model/model.js";
 import type { Columns, Distribution, Ordering } from "../plan/column.js";
 import type { LogicalPlan } from "../plan/operators.js";
@@ -129,7 +130,11 @@ export class Extractor {
 /** For each operator that was never a candidate, the furthest `when` that stopped it. */
 export function refusalsOf({ refusals = [], candidates = [] }: Goal): Why["refused"] {
   const admitted = new Set(candidates.map(({ rule }) => rule));
-  const furthest = new Map(refusals.filter(([rule]) => !admitted.has(rule)).sort((a, b) => a[1] - b[1]));
+  const furthest = new Map(
+    refusals
+      .filter(([rule]) => !admitted.has(rule))
+      .sort((a, b) => a[1] - b[1] || compareKeys(a[0].name, b[0].name)),
+  );
   return [...furthest].flatMap(([rule, at]) => {
     const condition = rule.conditions[at];
     return condition ? [{ operator: rule.name, condition: condition.text, place: condition.place }] : [];

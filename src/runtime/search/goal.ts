@@ -14,10 +14,14 @@ import {
   distributionSatisfies,
   keptDistribution,
   keptOrder,
+  NOTHING,
   orderSatisfies,
   UNORDERED,
   type Wanted,
 } from "./wanted.js";
+
+/** A share of a cost that is more than its sums can lose to rounding. The last bits must not prune a tie. */
+export const ROUNDING = 1e-12;
 
 /** A generated rule. It takes its own module's view of the model, which the running model is known to have. */
 type Offerer = PhysicalRule<never>;
@@ -39,6 +43,9 @@ export class Goal {
   isSolved = false;
   /** Candidates above this cannot win. It stays infinite when pruning is off. */
   bound = Infinity;
+  /** The last limit under which it had no plan, and how many limits it has failed under. */
+  exceeds = -Infinity;
+  failures = 0;
   /** The least that the inputs of the member at hand can cost, and that member's position. */
   floor = 0;
   rank = 0;
@@ -116,15 +123,17 @@ export class Goal {
     if (!inputs) return;
     if (Number.isNaN(own)) throw this.invalidCost(rule, match);
     const { ownSecond } = this;
+    const adds = !search.definition.withInputsClause.includes(rule);
     let below = 0;
     let belowSecond = 0;
     for (const input of inputs) {
-      const best = input.isSolved ? input.best : search.solve(input);
+      const best = input.isSolved
+        ? input.best
+        : search.solve(input, adds ? this.limitFor(input, own, inputs) : Infinity);
       if (!best) return;
       below += best.least;
       belowSecond += best.second;
     }
-    const adds = !search.definition.withInputsClause.includes(rule);
     const least = own + below;
     const second = ownSecond + belowSecond;
     const { best } = this;
@@ -138,11 +147,33 @@ export class Goal {
     this.consider(candidate);
   }
 
+  /** The most that an input may cost in a candidate that can still win. */
+  private limitFor(input: Goal, own: number, inputs: readonly Goal[]): number {
+    // A plain goal is the floor of many others, so it will be needed anyway.
+    if (this.bound === Infinity || input.wanted === NOTHING) return Infinity;
+    let limit = this.bound * (1 + ROUNDING) - own;
+    for (const other of inputs)
+      if (other !== input)
+        limit -= (other.isSolved ? other.best?.least : undefined) ?? this.search.floorOf(other.group);
+    return limit;
+  }
+
   consider(candidate: Candidate): void {
     this.candidates?.push(candidate);
     if (this.best && this.compare(candidate, this.best) >= 0) return;
     this.best = candidate;
-    if (this.search.prunes && !this.candidates) this.bound = candidate.least * this.search.slack;
+    if (this.search.prunes && !this.candidates)
+      this.bound = Math.min(this.bound, candidate.least * this.search.slack);
+  }
+
+  /** Forgets an attempt that found no plan within the limit. */
+  failUnder(limit: number): void {
+    this.exceeds = limit;
+    this.failures++;
+    this.best = undefined;
+    this.isStarted = false;
+    this.floor = 0;
+    this.rank = 0;
   }
 
   /** By the objective; then by name, the smaller last input, and position. Under `prefer`, by the tie order alone. */

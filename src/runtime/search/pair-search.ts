@@ -64,6 +64,11 @@ export class PairSearch {
     goal.rank = data.length;
   }
 
+  /** What the group's cheapest plan costs, or 0 until that is known. */
+  knownLeast({ index }: JoinGroup): number {
+    return Math.max(this.least[index] ?? 0, 0);
+  }
+
   private implementAll(goal: Goal, group: JoinGroup): void {
     const { data } = this.space.pairs;
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {

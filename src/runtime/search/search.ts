@@ -7,7 +7,7 @@ import type { AnyDefinition, Model, RuleIndex } from "../model/model.js";
 import type { Column, Distribution, Ordering } from "../plan/column.js";
 import type { PhysicalNode } from "../plan/physical.js";
 import type { Candidate, Physical } from "./candidate.js";
-import { Goal } from "./goal.js";
+import { Goal, ROUNDING } from "./goal.js";
 import type { Group } from "./group.js";
 import { PairSearch } from "./pair-search.js";
 import {
@@ -22,10 +22,13 @@ import {
   WantedTable,
 } from "./wanted.js";
 
+/** After this many failures under ever higher limits, a goal is solved outright. */
+const MOST_FAILURES = 3;
+
 /** Top-down search over the memo: each goal is solved once, and keeps its winner. */
 export class Search {
   readonly prunes: boolean;
-  /** An `inputs` clause adds up in another order than a bound does, and the last bits must not prune a tie. */
+  /** An `inputs` clause adds up in another order than a bound does. */
   readonly slack: number;
   private readonly prefers: boolean;
   private readonly pairSearches = new Map<JoinSpace<unknown>, PairSearch>();
@@ -39,7 +42,7 @@ export class Search {
     prune: boolean,
   ) {
     this.prefers = definition.objective.length === 0;
-    this.slack = definition.withInputsClause.length > 0 ? 1 + 1e-12 : 1;
+    this.slack = definition.withInputsClause.length > 0 ? 1 + ROUNDING : 1;
     this.prunes = prune && !this.prefers;
   }
 
@@ -92,10 +95,32 @@ export class Search {
     return probes.some((probe) => probe && this.solve(probe));
   }
 
-  /** A goal that is asked for while it is being solved lies on a cycle, which no plan can use. */
-  solve(goal: Goal): Candidate | undefined {
+  /** No plan for the group costs less. It solves nothing to find out. */
+  floorOf(group: Group): number {
+    if (group.plain?.isSolved) return group.plain.best?.least ?? 0;
+    return (group instanceof JoinGroup && this.pairSearches.get(group.space)?.knownLeast(group)) || 0;
+  }
+
+  /**
+   * The goal's best plan. It may give up on one that costs more than `limit`. A goal that is asked for while it
+   * is being solved lies on a cycle, which no plan can use.
+   */
+  solve(goal: Goal, limit = Infinity): Candidate | undefined {
     if (goal.isStarted) return goal.isSolved ? goal.best : undefined;
+    if (limit <= goal.exceeds) return undefined;
+    if (goal.failures === MOST_FAILURES) limit = Infinity;
     goal.isStarted = true;
+    goal.bound = limit;
+    this.offerAll(goal);
+    if ((goal.best?.least ?? Infinity) > limit) {
+      goal.failUnder(limit);
+      return undefined;
+    }
+    goal.isSolved = true;
+    return goal.best;
+  }
+
+  private offerAll(goal: Goal): void {
     if (this.prefers) goal.candidates ??= [];
     const { group } = goal;
     this.enforce(goal);
@@ -114,8 +139,6 @@ export class Search {
       if (best) goal.consider(best);
     }
     if (this.prefers) this.choosePreferred(goal);
-    goal.isSolved = true;
-    return goal.best;
   }
 
   /** Solves a goal afresh, keeping every candidate and every refusal. */
