@@ -1,10 +1,12 @@
+import { compareKeys } from "./lists/methods.js";
+import { sort } from "./lists/short.js";
 import type { Node, Rel } from "./rel.js";
 
 /** The sorted aliases of the tables below. */
 export function relationsOf(rel: Rel): readonly string[] {
   const aliases: string[] = [];
   rel.collectAliases(aliases);
-  return aliases.sort();
+  return sort(aliases, compareKeys);
 }
 
 export function operatorOf(node: Node): string {

@@ -60,6 +60,7 @@ export class Rel {
   inputNeeds: readonly Columns[] | undefined = undefined;
   protected knownNode: Node | undefined;
   protected knownNeeded: Columns | undefined = undefined;
+  private knownInputs: readonly Rel[] | undefined = undefined;
   private knownMeaning: Rel | undefined = undefined;
   private knownColumns: Columns | undefined = undefined;
   private knownFree: Columns | undefined = undefined;
@@ -93,8 +94,10 @@ export class Rel {
   }
 
   get inputs(): readonly Rel[] {
+    if (this.knownInputs) return this.knownInputs;
     const node = this.node;
-    return node.kind === "Extension" ? node.operator.inputs(node.fields) : inputsOf(node);
+    return (this.knownInputs =
+      node.kind === "Extension" ? node.operator.inputs(node.fields) : inputsOf(node));
   }
 
   /** Its columns that anything above reads; all of them until it has a place in a plan. */

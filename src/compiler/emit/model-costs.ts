@@ -46,6 +46,14 @@ export function costMembers(planner: PlannerFile): Members {
         "const cost = this.#cost;",
         `return [${components.join(", ")}];`,
       ]),
+      method("namedCost", [["vector", "rt.CostVector"]], "rt.Cost", [
+        `return ${recordOf(
+          "vector",
+          wiring
+            .declared("component")
+            .map(({ name }) => (name === "__proto__" ? `[${quote(name)}]` : quote(name))),
+        )};`,
+      ]),
       inputsMethod([...inForce.values()], planner),
       method(
         "objective",

@@ -16,7 +16,7 @@ export type Implementation = PhysicalDeclaration | EnforcerDeclaration;
 
 /** What `rt.Model` itself has. */
 const MODEL_MEMBERS =
-  "planning notes params listen expand implementPair quotePair lastCost secondTerm costOfInputs objective prefers rowsOf bytesOf deriveRowsOf";
+  "planning notes params listen expand implementPair quotePair lastCost namedCost secondTerm costOfInputs objective prefers rowsOf bytesOf deriveRowsOf";
 
 /**
  * What a model's declarations are called in TypeScript. The standard modules are named first, so their names

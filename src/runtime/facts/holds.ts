@@ -1,6 +1,7 @@
+import { concat, emptyList, grown } from "../lists/short.js";
 import type { Column, Columns } from "../plan/column.js";
 import type { Definition } from "../plan/operators.js";
-import type { Conjuncts } from "../plan/scalar.js";
+import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import type { Rel } from "../rel.js";
 import { sameScalar } from "../scalars/equality.js";
 import { renaming, restate } from "../scalars/substitute.js";
@@ -41,7 +42,7 @@ export function holdsOf(rel: Rel): Conjuncts {
     case "GroupingSets":
       return NONE;
     case "Filter":
-      return node.input.holds.concat(stable(node.where));
+      return concat(node.input.holds, stable(node.where));
     case "Project":
       return node.input.holds.concat(node.define.flatMap(defined));
     case "Join":
@@ -76,8 +77,10 @@ export function holdsOf(rel: Rel): Conjuncts {
 }
 
 function withTestsOf(known: Conjuncts, conjuncts: Conjuncts, column: Column): Conjuncts {
-  const tests = conjuncts.filter((conjunct) => readsOnly(conjunct, column) && !isVolatile(conjunct));
-  return known.length === 0 ? tests : known.concat(tests);
+  let tests = emptyList<Scalar>();
+  for (const conjunct of conjuncts)
+    if (readsOnly(conjunct, column) && !isVolatile(conjunct)) tests = grown(tests, conjunct);
+  return concat(known, tests);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { concat } from "../lists/short.js";
 import type { Column, Columns } from "../plan/column.js";
 import type { Call } from "../plan/operators.js";
 import type { Scalar } from "../plan/scalar.js";
@@ -28,7 +29,7 @@ function notNullCalls(calls: readonly Call[], input: Rel, hasRows: boolean): Col
 /** `known`, and the columns of the relation that the conjuncts keep from being null. */
 function withRejected(known: Columns, conjuncts: readonly Scalar[], rel: Rel): Columns {
   const more = notNullColumns(conjuncts).filter((column) => !known.includes(column) && rel.produces(column));
-  return more.length === 0 ? known : known.concat(more);
+  return concat(known, more);
 }
 
 export function notNullOf(rel: Rel): Columns {

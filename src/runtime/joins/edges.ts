@@ -1,4 +1,6 @@
 import { compareKeys } from "../lists/methods.js";
+import { distinct } from "../lists/sets.js";
+import { sort } from "../lists/short.js";
 import type { Column } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import { kindOfType } from "../plan/value.js";
@@ -100,7 +102,8 @@ export function edgesOf<S>(sets: Sets<S>, region: Region): Edges<S> {
   };
 
   addProducts(visit(region.tree));
-  return { ...closeEqualities(sets, region, conditions, leafOf), operations, products, leafOf };
+  const closed = closeEqualities(sets, region, conditions, leafOf);
+  return { conditions: closed.conditions, equalities: closed.equalities, operations, products, leafOf };
 }
 
 /** Merges parts for as long as a condition joins exactly two of them. */
@@ -155,18 +158,18 @@ function closeEqualities<S>(
   for (const { columns, written } of new Set(classOf.values())) {
     const members = columns.map((column) => ({ column, leaf: leafOf[column.id] as number }));
     // With two columns of one leaf, one equality for each join would leave those two unequal.
-    if (new Set(members.map(({ leaf }) => leaf)).size < members.length) {
+    if (distinct(members.map(({ leaf }) => leaf)).length < members.length) {
       conditions.push(...written);
       continue;
     }
     const keys =
       members.length > 2 ? members.filter(({ column, leaf }) => region.leaves[leaf]?.unique([column])) : [];
-    members.sort((a, b) => Number(keys.includes(b)) - Number(keys.includes(a)) || a.leaf - b.leaf);
+    sort(members, (a, b) => Number(keys.includes(b)) - Number(keys.includes(a)) || a.leaf - b.leaf);
     const leaves = members.map(({ leaf }) => sets.of(leaf)).reduce(sets.or);
     equalities.push({ members, leaves, written: written.map(({ conjunct }) => conjunct) });
   }
   const nameOf = ({ members }: EqualColumns<S>): string => members[0]?.column.name ?? "";
-  equalities.sort((a, b) => compareKeys(a.leaves, b.leaves) || compareKeys(nameOf(a), nameOf(b)));
+  sort(equalities, (a, b) => compareKeys(a.leaves, b.leaves) || compareKeys(nameOf(a), nameOf(b)));
   return { conditions, equalities };
 }
 

@@ -1,3 +1,4 @@
+import { emptyList, grown } from "../lists/short.js";
 import type { Column } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import { type Condition, type Edges, type EqualColumns, keyColumns } from "./edges.js";
@@ -7,8 +8,6 @@ import { leavesOf, type Sets } from "./sets.js";
 export type Link = number;
 export const INNER: Link = -1;
 export const INVALID: Link = -2;
-
-const NO_CONJUNCTS: Conjuncts = [];
 
 /** A region's hypergraph: which sets of leaves may be joined, how, and on what. */
 export class JoinGraph<S> {
@@ -28,8 +27,10 @@ export class JoinGraph<S> {
     readonly size: number,
     readonly edges: Edges<S>,
   ) {
-    const none = (): S[] => Array<S>(size).fill(sets.empty);
-    [this.adjacent, this.direct, this.keyed] = [none(), none(), none()];
+    this.adjacent = [];
+    while (this.adjacent.length < size) this.adjacent.push(sets.empty);
+    this.direct = this.adjacent.slice();
+    this.keyed = this.adjacent.slice();
     for (const { leaves } of edges.equalities) this.connect(leaves, this.adjacent, this.direct, this.keyed);
     for (const condition of edges.conditions) {
       const { conjunct, reads, needs } = condition;
@@ -109,15 +110,13 @@ export class JoinGraph<S> {
   /** The conditions of an inner join: one equality for each class that it crosses, and all else that it completes. */
   conditions(left: S, right: S): Conjuncts {
     const sets = this.sets;
-    // Most joins have one conjunct, and an array that is pushed to reserves room for seventeen.
-    let on: Conjuncts = NO_CONJUNCTS;
+    let on = emptyList<Scalar>();
     for (const equal of this.edges.equalities) {
       if (!sets.overlap(equal.leaves, right) || !sets.overlap(equal.leaves, left)) continue;
-      const conjunct = this.equality(equal, left, right);
-      on = on.length === 0 ? [conjunct] : [...on, conjunct];
+      on = grown(on, this.equality(equal, left, right));
     }
     for (const { conjunct, needs } of this.edges.conditions)
-      if (this.completes(left, right, needs)) on = [...on, conjunct];
+      if (this.completes(left, right, needs)) on = grown(on, conjunct);
     return on;
   }
 

@@ -1,5 +1,6 @@
 import { relationsOf } from "../describe.js";
 import { compareKeys } from "../lists/methods.js";
+import { sort } from "../lists/short.js";
 import type { Join } from "../plan/operators.js";
 import type { Rel } from "../rel.js";
 import { isVolatile } from "../scalars/index.js";
@@ -30,13 +31,18 @@ export function regionOf(root: Rel, isBoundary: (rel: Rel) => boolean): Region {
   const tree = collect(root);
 
   // The largest table comes first: estimates start from it, and reach the others through their keys.
-  const sorted = written
-    .map((rel, at) => ({ rel, at, size: largestTable(rel), name: relationsOf(rel).join(" ") }))
-    .sort((a, b) => b.size - a.size || compareKeys(a.name, b.name));
+  const sorted = sort(
+    written.map((rel, at) => ({ rel, at, size: largestTable(rel) })),
+    (a, b) => b.size - a.size || compareKeys(nameOf(a.rel), nameOf(b.rel)),
+  );
   return reordered(
     { leaves: written, tree },
     sorted.map(({ at }) => at),
   );
+}
+
+function nameOf(rel: Rel): string {
+  return relationsOf(rel).join(" ");
 }
 
 /** The same region with its leaves in the given order. */

@@ -1,4 +1,4 @@
-import { filterMap } from "../lists/methods.js";
+import { emptyList, grown } from "../lists/short.js";
 import type { Column, Columns, Ordering } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import type { Table } from "../plan/table.js";
@@ -12,9 +12,12 @@ export interface EquiKey {
 }
 
 export function equiKeys(on: Conjuncts, left: Rel, right: Rel): readonly EquiKey[] {
-  // One conjunct is the common case, and an array that is pushed to reserves room for seventeen.
-  const only = on.length === 1 && equiKey(on[0] as Scalar, left, right);
-  return only ? [only] : filterMap(on, (conjunct) => equiKey(conjunct, left, right));
+  let keys = emptyList<EquiKey>();
+  for (const conjunct of on) {
+    const key = equiKey(conjunct, left, right);
+    if (key) keys = grown(keys, key);
+  }
+  return keys;
 }
 
 function equiKey(conjunct: Scalar, left: Rel, right: Rel): EquiKey | undefined {

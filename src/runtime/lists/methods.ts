@@ -1,3 +1,5 @@
+import { emptyList, grown, sort } from "./short.js";
+
 // The list methods of the language that arrays lack.
 
 export function sum(numbers: readonly number[]): number {
@@ -36,8 +38,9 @@ export function flatMap<T, U>(
   list: readonly T[],
   f: (element: T, index: number) => readonly U[],
 ): readonly U[] {
-  const all: U[] = [];
-  for (let i = 0; i < list.length; i++) for (const part of f(list[i] as T, i)) all.push(part);
+  if (list.length === 1) return f(list[0] as T, 0);
+  let all = emptyList<U>();
+  for (let i = 0; i < list.length; i++) for (const part of f(list[i] as T, i)) all = grown(all, part);
   return all;
 }
 
@@ -53,10 +56,8 @@ export function sortBy<T, K>(
   compare: (a: K, b: K) => number = compareKeys,
 ): readonly T[] {
   if (list.length < 2) return list;
-  return list
-    .map((element, index) => ({ element, key: key(element, index) }))
-    .sort((a, b) => compare(a.key, b.key))
-    .map(({ element }) => element);
+  const keyed = list.map((element, index) => ({ element, key: key(element, index) }));
+  return sort(keyed, (a, b) => compare(a.key, b.key)).map(({ element }) => element);
 }
 
 export function compareKeys<K>(a: K, b: K): number {
@@ -90,10 +91,10 @@ export function filterMap<T, U>(
   list: readonly T[],
   f: (element: T, index: number) => U | undefined,
 ): readonly U[] {
-  const all: U[] = [];
+  let all = emptyList<U>();
   for (let i = 0; i < list.length; i++) {
     const part = f(list[i] as T, i);
-    if (part !== undefined) all.push(part);
+    if (part !== undefined) all = grown(all, part);
   }
   return all;
 }

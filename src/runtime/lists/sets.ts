@@ -1,6 +1,7 @@
 import type { Columns } from "../plan/column.js";
 import type { Rel } from "../rel.js";
 import type { Sameness } from "./sameness.js";
+import { concat, emptyList, grown } from "./short.js";
 
 // Lists as ordered sets. Without a `Sameness`, elements compare by identity.
 
@@ -15,9 +16,9 @@ export function has<T>(list: readonly T[], element: T, by?: Sameness<T>): boolea
 
 /** The elements of `a` whose being in `b` is `wanted`; `a` itself when that is all of them. */
 function select<T>(a: readonly T[], b: readonly T[], wanted: boolean, by?: Sameness<T>): readonly T[] {
-  let kept: T[] = [];
+  let kept = emptyList<T>();
   if (a.length * b.length <= SCAN_LIMIT) {
-    for (const element of a) if (has(b, element, by) === wanted) kept.push(element);
+    for (const element of a) if (has(b, element, by) === wanted) kept = grown(kept, element);
   } else {
     const keys = new Set<unknown>(by ? b.map(by.key) : b);
     kept = a.filter((element) => keys.has(by ? by.key(element) : element) === wanted);
@@ -37,8 +38,7 @@ export function distinct<T>(list: readonly T[], by?: Sameness<T>): readonly T[] 
 }
 
 export function union<T>(a: readonly T[], b: readonly T[], by?: Sameness<T>): readonly T[] {
-  const added = distinct(difference(b, a, by), by);
-  return added.length === 0 ? a : a.concat(added);
+  return b.length === 0 ? a : concat(a, distinct(difference(b, a, by), by));
 }
 
 export function difference<T>(a: readonly T[], b: readonly T[], by?: Sameness<T>): readonly T[] {

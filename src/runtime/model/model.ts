@@ -1,6 +1,6 @@
 import type { Place } from "../errors.js";
 import type { Join } from "../plan/operators.js";
-import type { Formula } from "../plan/physical.js";
+import type { Cost, Formula } from "../plan/physical.js";
 import type { Scalar } from "../plan/scalar.js";
 import type { ModelInfo, ParamInfo, ParamValue } from "../planner.js";
 import type { Planning } from "../planning.js";
@@ -41,6 +41,8 @@ export abstract class Model implements Context {
   abstract secondTerm(): number;
   /** What an operator's inputs cost it, if its cost has an `inputs` clause. */
   abstract costOfInputs(operator: string, match: Match, costs: readonly CostVector[]): CostVector | undefined;
+  /** The components by their names, for a plan. */
+  abstract namedCost(cost: CostVector): Cost;
   /** The terms of `minimize`. Empty under `prefer`. */
   abstract objective(cost: CostVector): readonly number[];
   abstract prefers(a: CostVector, b: CostVector): boolean;

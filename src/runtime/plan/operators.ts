@@ -216,8 +216,15 @@ export function mapInputs<A, B>(node: Operator<A>, change: (input: A) => B): Ope
       const { kind, joinKind, on, mark } = node;
       return { kind, left: change(node.left), right: change(node.right), joinKind, on, mark };
     }
+    // The commonest are spelled out: a spread over so many shapes takes the engine's slow path.
+    case "Filter":
+      return { kind: "Filter", input: change(node.input), where: node.where };
+    case "Project":
+      return { kind: "Project", input: change(node.input), define: node.define };
+    case "Aggregate":
+      return { kind: "Aggregate", input: change(node.input), keys: node.keys, calls: node.calls };
     case "Union":
-      return { ...node, left: change(node.left), right: change(node.right) };
+      return { kind: "Union", left: change(node.left), right: change(node.right), merge: node.merge };
     case "With":
       return { ...node, definition: change(node.definition), body: change(node.body) };
     default:

@@ -1,4 +1,5 @@
 import { union } from "../lists/sets.js";
+import { concat, emptyList, grown } from "../lists/short.js";
 import type { Column, Columns } from "../plan/column.js";
 import type { Call, Definition, Operator } from "../plan/operators.js";
 import type { Rel } from "../rel.js";
@@ -48,8 +49,8 @@ function supplied(input: Rel, read: Columns, passed: Columns = []): Columns {
   while (wantedIn.length < input.planning.columnCount) wantedIn.push(0);
   for (const { id } of read) wantedIn[id] = call;
   for (const { id } of passed) wantedIn[id] = call;
-  const kept: Column[] = [];
-  for (const column of columns) if (wantedIn[column.id] === call) kept.push(column);
+  let kept = emptyList<Column>();
+  for (const column of columns) if (wantedIn[column.id] === call) kept = grown(kept, column);
   return kept.length === columns.length ? columns : kept;
 }
 
@@ -60,7 +61,7 @@ function readBy(node: Extract<Operator<Rel>, { readonly input: Rel }>): Columns 
     case "Project":
       return readByDefinitions(node.define);
     case "Aggregate":
-      return node.keys.concat(readByCalls(node.calls));
+      return concat(node.keys, readByCalls(node.calls));
     case "GroupingSets":
       return readByDefinitions(node.keys).concat(readByCalls(node.calls));
     case "Window":

@@ -1,3 +1,4 @@
+import { emptyList, grown } from "../lists/short.js";
 import type { Column, Columns } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import { STRICT } from "./functions.js";
@@ -82,9 +83,10 @@ export function rejectsNull(conjunct: Scalar, column: Column): boolean {
 
 /** The columns that are not null wherever the conjuncts are true. */
 export function notNullColumns(conjuncts: Conjuncts): Columns {
-  const found: Column[] = [];
+  let found = emptyList<Column>();
   for (const conjunct of conjuncts) {
-    for (const column of scalarColumns(conjunct)) if (rejectsNull(conjunct, column)) found.push(column);
+    for (const column of scalarColumns(conjunct))
+      if (rejectsNull(conjunct, column)) found = grown(found, column);
   }
   return distinctColumns(found);
 }

@@ -1,3 +1,4 @@
+import { emptyList, grown } from "../lists/short.js";
 import type { Column, Columns } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import { PARTIAL, VOLATILE } from "./functions.js";
@@ -20,6 +21,7 @@ const summaries = new WeakMap<Scalar, Summary>();
 /** The columns without repeats, in order of first appearance. */
 export function distinctColumns(columns: Columns): Columns {
   if (columns.length < 2) return columns;
+  if (columns.length === 2 && columns[0] !== columns[1]) return columns;
   if (columns.length > SHORT) return [...new Set(columns)];
   return columns.filter((column, i) => columns.indexOf(column) === i);
 }
@@ -97,8 +99,8 @@ export function scalarColumns(scalar: Scalar): Columns {
 export function conjunctColumns(scalars: Conjuncts): Columns {
   if (scalars.length === 0) return NONE;
   if (scalars.length === 1) return scalarColumns(scalars[0] as Scalar);
-  const columns: Column[] = [];
-  for (const scalar of scalars) for (const column of scalarColumns(scalar)) columns.push(column);
+  let columns = emptyList<Column>();
+  for (const scalar of scalars) for (const column of scalarColumns(scalar)) columns = grown(columns, column);
   return distinctColumns(columns);
 }
 

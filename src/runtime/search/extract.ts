@@ -43,18 +43,12 @@ class ChosenNode implements PhysicalNode {
 
 /** Turns the winners below a solved goal into plain data. */
 export class Extractor {
-  private readonly components: readonly string[];
-  private readonly zero: Cost;
-
   constructor(
     private readonly search: Search,
     /** The search's own, or one that knows true row counts. */
     private readonly model: Model,
     private readonly explains: boolean,
-  ) {
-    this.components = search.definition.components.map(({ name }) => name);
-    this.zero = Object.fromEntries(this.components.map((name) => [name, 0]));
-  }
+  ) {}
 
   extract(goal: Goal): { readonly node: PhysicalNode; readonly total: CostVector } {
     const { model } = this;
@@ -82,8 +76,8 @@ export class Extractor {
       sameTables ?? relationsOf(group),
       model.rowsOf(group),
       model.bytesOf(group),
-      this.named(own),
-      this.named(total),
+      model.namedCost(own),
+      model.namedCost(total),
       wanted.order,
       wanted.distribution,
       inputs,
@@ -92,12 +86,6 @@ export class Extractor {
       formulas,
     );
     return { node, total };
-  }
-
-  private named(vector: CostVector): Cost {
-    const cost = { ...this.zero };
-    for (let i = 0; i < vector.length; i++) cost[this.components[i] as string] = vector[i] as number;
-    return cost;
   }
 
   private explain(goal: Goal, winner: Candidate, costs: readonly Formula[]): Why {
@@ -116,7 +104,12 @@ export class Extractor {
       // A mirror image at the same cost is no news.
       const key = JSON.stringify([rule.name, total, sides.map(String).sort()]);
       if (!alternatives.has(key))
-        alternatives.set(key, { operator: rule.name, inputs: sides, total: this.named(total), objective });
+        alternatives.set(key, {
+          operator: rule.name,
+          inputs: sides,
+          total: model.namedCost(total),
+          objective,
+        });
       if (alternatives.size > MOST_ALTERNATIVES) break;
     }
     return {

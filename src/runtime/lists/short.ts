@@ -1,0 +1,35 @@
+// Most lists of a plan have a few elements, for which an array's own methods cost more to start than to run.
+
+/** Never changed: `grown` replaces it. */
+const EMPTY: never[] = [];
+/** Up to this length, insertion sorts faster than the array's own sort starts. */
+const SHORT = 16;
+
+/** What to start `grown` from. */
+export function emptyList<T>(): T[] {
+  return EMPTY;
+}
+
+/** A list under construction, with one more element. An array that is pushed to reserves room for seventeen. */
+export function grown<T>(list: T[], element: T): T[] {
+  if (list.length === 0) return [element];
+  if (list.length === 1) return [list[0] as T, element];
+  list.push(element);
+  return list;
+}
+
+export function concat<T>(a: readonly T[], b: readonly T[]): readonly T[] {
+  return a.length === 0 ? b : b.length === 0 ? a : a.concat(b);
+}
+
+/** Stable, and in place. */
+export function sort<T>(list: T[], compare: (a: T, b: T) => number): T[] {
+  if (list.length > SHORT) return list.sort(compare);
+  for (let next = 1; next < list.length; next++) {
+    const element = list[next] as T;
+    let at = next;
+    for (; at > 0 && compare(list[at - 1] as T, element) > 0; at--) list[at] = list[at - 1] as T;
+    list[at] = element;
+  }
+  return list;
+}
