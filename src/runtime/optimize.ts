@@ -84,7 +84,7 @@ export function optimize(
     for (const space of memo.spaces) space.prober = search;
   }
   const wanted = search.goal(root, query.order, GATHERED, false, false) as Goal;
-  const goal = guide?.keep === "operators" ? search.fresh(root, wanted.wanted, guide.plan.root) : wanted;
+  const goal = guide?.keep === "operators" ? search.following(root, wanted.wanted, guide.plan.root) : wanted;
   if (!search.solve(goal)) {
     if (guide) return undefined;
     throw noPlan(search, goal);

@@ -82,14 +82,14 @@ export class JoinGraph<S> {
       const side = this.side(left, right, operation);
       // An inner condition cannot share a join with an outer, semi or anti one.
       if (side < 0 || filtered || link !== INVALID) return INVALID;
-      if (operation.rules.some(({ from, to }) => sets.overlap(both, from) && !sets.contains(both, to)))
-        return INVALID;
+      for (const { from, to } of operation.rules)
+        if (sets.overlap(both, from) && !sets.contains(both, to)) return INVALID;
       link = 2 * i + side;
     }
     if (link !== INVALID) return link;
-    return connected || edges.products.some((product) => this.side(left, right, product) >= 0)
-      ? INNER
-      : INVALID;
+    if (connected) return INNER;
+    for (const product of edges.products) if (this.side(left, right, product) >= 0) return INNER;
+    return INVALID;
   }
 
   /** Whether joining the two sets is what brings all of `needs` together. */

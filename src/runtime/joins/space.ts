@@ -10,6 +10,8 @@ import { JoinGroup } from "./join-group.js";
 import { END, LEFT, OPERATION, type Pairs, RIGHT } from "./pairs.js";
 import { leavesOf, type SetKey } from "./sets.js";
 
+const MOST_SHALLOW = 64;
+
 /** The memo groups of one region of joins. */
 export class JoinSpace<S> {
   readonly columns: RegionColumns<S>;
@@ -48,6 +50,11 @@ export class JoinSpace<S> {
         sets.or(padded, join.kind === "Full" ? sets.or(join.left, join.right) : join.right),
       sets.empty,
     );
+  }
+
+  /** Its plans may be too deep to walk by recursion alone. */
+  get isDeep(): boolean {
+    return this.graph.size > MOST_SHALLOW;
   }
 
   /** Makes the groups of the chosen pairs, and returns them, the whole region last. */

@@ -65,21 +65,29 @@ interface Entry<Key, T> {
   readonly key: Key;
   readonly value: T;
   readonly next: Entry<Key, T> | undefined;
+  readonly length: number;
 }
+
+/** Most relations are asked about a few columns, and up to here a list beats a hash. */
+const LONGEST_LIST = 12;
 
 /** Metadata that has a parameter, or may be `none`. */
 export class Metadata<T, Key = undefined> {
-  /** A relation is asked about a few columns, so a list beats a hash. */
   private readonly lists = new Attribute<Entry<Key, T>>();
+  private readonly overflows = new Attribute<Map<Key, { readonly value: T }>>();
 
   find(rel: Rel, key: Key): { readonly value: T } | undefined {
-    let entry = this.lists.get(rel);
-    while (entry !== undefined && entry.key !== key) entry = entry.next;
-    return entry;
+    const head = this.lists.get(rel);
+    for (let entry = head; entry; entry = entry.next) if (entry.key === key) return entry;
+    return head?.length === LONGEST_LIST ? this.overflows.get(rel)?.get(key) : undefined;
   }
 
   keep(rel: Rel, key: Key, value: T): T {
-    return this.lists.keep(rel, { key, value, next: this.lists.get(rel) }).value;
+    const next = this.lists.get(rel);
+    const length = (next?.length ?? 0) + 1;
+    if (length <= LONGEST_LIST) this.lists.keep(rel, { key, value, next, length });
+    else (this.overflows.get(rel) ?? this.overflows.keep(rel, new Map())).set(key, { value });
+    return value;
   }
 }
 

@@ -43,6 +43,8 @@ export class Goal {
   isSolved = false;
   /** Candidates above this cannot win. It stays infinite when pruning is off. */
   bound = Infinity;
+  /** What its asker can afford. */
+  limit = Infinity;
   /** The last limit under which it had no plan, and how many limits it has failed under. */
   exceeds = -Infinity;
   failures = 0;
@@ -166,14 +168,24 @@ export class Goal {
       this.bound = Math.min(this.bound, candidate.least * this.search.slack);
   }
 
-  /** Forgets an attempt that found no plan within the limit. */
-  failUnder(limit: number): void {
-    this.exceeds = limit;
+  /** Forgets an earlier attempt. */
+  restart(): void {
+    this.best = undefined;
+    this.bound = this.limit;
+    this.floor = 0;
+    this.rank = 0;
+    this.candidates &&= [];
+    this.refusals &&= [];
+  }
+
+  /** Ends an attempt. One that found no plan within its limit leaves the goal unsolved. */
+  finish(): void {
+    this.isSolved = this.limit === Infinity || (this.best !== undefined && this.best.least <= this.limit);
+    if (this.isSolved) return;
+    this.exceeds = this.limit;
     this.failures++;
     this.best = undefined;
     this.isStarted = false;
-    this.floor = 0;
-    this.rank = 0;
   }
 
   /** By the objective; then by name, the smaller last input, and position. Under `prefer`, by the tie order alone. */

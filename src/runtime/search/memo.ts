@@ -127,6 +127,8 @@ export class Memo {
     const groups = space.adopt(pairs);
     for (const group of groups) this.groups.push(group);
     this.spaces.push(space);
+    // Bottom-up, so that each estimate finds those of its sides.
+    if (space.isDeep) for (const group of groups) this.model.rowsOf(group);
     return groups.at(-1);
   }
 

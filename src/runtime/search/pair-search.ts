@@ -185,7 +185,7 @@ export class PairSearch {
   private solveSide(index: number): void {
     const { search } = this;
     const group = this.space.groupAt(index);
-    if (group instanceof JoinGroup && this.settleByQuote(group)) return;
+    if (group instanceof JoinGroup && !this.space.isDeep && this.settleByQuote(group)) return;
     const best = search.solve(search.plainGoal(group));
     this.least[index] = best?.least ?? Infinity;
     this.second[index] = best?.second ?? Infinity;

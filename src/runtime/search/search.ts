@@ -6,6 +6,7 @@ import { same } from "../lists/sameness.js";
 import type { AnyDefinition, Model, RuleIndex } from "../model/model.js";
 import type { Column, Distribution, Ordering } from "../plan/column.js";
 import type { PhysicalNode } from "../plan/physical.js";
+import { Agenda } from "./agenda.js";
 import type { Candidate, Physical } from "./candidate.js";
 import { Goal, ROUNDING } from "./goal.js";
 import type { Group } from "./group.js";
@@ -33,6 +34,8 @@ export class Search {
   private readonly prefers: boolean;
   private readonly pairSearches = new Map<JoinSpace<unknown>, PairSearch>();
   private readonly table = new WantedTable();
+  private readonly agenda = new Agenda(this);
+  private readonly guidedGoals = new Map<PhysicalNode, Goal[]>();
 
   constructor(
     readonly definition: AnyDefinition,
@@ -108,19 +111,15 @@ export class Search {
   solve(goal: Goal, limit = Infinity): Candidate | undefined {
     if (goal.isStarted) return goal.isSolved ? goal.best : undefined;
     if (limit <= goal.exceeds) return undefined;
-    if (goal.failures === MOST_FAILURES) limit = Infinity;
+    goal.limit = goal.failures < MOST_FAILURES ? limit : Infinity;
     goal.isStarted = true;
-    goal.bound = limit;
-    this.offerAll(goal);
-    if ((goal.best?.least ?? Infinity) > limit) {
-      goal.failUnder(limit);
-      return undefined;
-    }
-    goal.isSolved = true;
+    this.agenda.run(goal);
     return goal.best;
   }
 
-  private offerAll(goal: Goal): void {
+  /** For the agenda alone. */
+  attempt(goal: Goal): void {
+    goal.restart();
     if (this.prefers) goal.candidates ??= [];
     const { group } = goal;
     this.enforce(goal);
@@ -134,11 +133,12 @@ export class Search {
     }
     for (const twin of group.twins) {
       const best = this.solve(
-        goal.guide ? this.fresh(twin, goal.wanted, goal.guide) : this.goalFor(twin, goal.wanted),
+        goal.guide ? this.following(twin, goal.wanted, goal.guide) : this.goalFor(twin, goal.wanted),
       );
       if (best) goal.consider(best);
     }
     if (this.prefers) this.choosePreferred(goal);
+    goal.finish();
   }
 
   /** Solves a goal afresh, keeping every candidate and every refusal. */
@@ -177,10 +177,14 @@ export class Search {
     if (!goal.refusals) goal.candidates = undefined;
   }
 
-  /** An unshared goal that must reproduce a node of another plan. */
-  fresh(group: Group, wanted: Wanted, guide: PhysicalNode): Goal {
+  /** The goal that must reproduce a node of another plan. */
+  following(group: Group, wanted: Wanted, guide: PhysicalNode): Goal {
+    const goals = this.guidedGoals.get(guide) ?? [];
+    const known = goals.find((goal) => goal.group === group && goal.wanted === wanted);
+    if (known) return known;
     const goal = new Goal(this, group, wanted);
     goal.guide = guide;
+    this.guidedGoals.set(guide, [...goals, goal]);
     return goal;
   }
 
@@ -195,6 +199,8 @@ export class Search {
       return same(relationsOf(group), relations) && !columns.some(isMisplaced);
     };
     if (!inputs.every(matches)) return undefined;
-    return inputs.map(({ group, wanted }, i) => this.fresh(group, wanted, guide.inputs[i] as PhysicalNode));
+    return inputs.map(({ group, wanted }, i) =>
+      this.following(group, wanted, guide.inputs[i] as PhysicalNode),
+    );
   }
 }
