@@ -27,6 +27,8 @@ export interface EqualColumns<S> {
 
 /** A join that is not inner. */
 export interface Operation<S> {
+  /** Its place among the operations. */
+  readonly index: number;
   readonly join: WrittenJoin<S>;
   /** What each side must hold, and both together. */
   readonly left: S;
@@ -39,8 +41,8 @@ export interface Edges<S> {
   readonly conditions: readonly Condition<S>[];
   readonly equalities: readonly EqualColumns<S>[];
   readonly operations: readonly Operation<S>[];
-  /** Cross products that the query asks for: between parts that no condition connects. */
-  readonly products: readonly { readonly left: S; readonly right: S }[];
+  /** Cross products that the query asks for. Each lists parts that no condition connects; any two may be joined. */
+  readonly products: readonly (readonly S[])[];
   /** By column id. A mark counts as a column of its join's right side. */
   readonly leafOf: readonly (number | undefined)[];
 }
@@ -57,7 +59,7 @@ export function edgesOf<S>(sets: Sets<S>, region: Region): Edges<S> {
   const notInner: WrittenJoin<S>[] = [];
   const conditions: Condition<S>[] = [];
   const operations: Operation<S>[] = [];
-  const products: { left: S; right: S }[] = [];
+  const products: (readonly S[])[] = [];
 
   /** The leaves of a subtree, as the parts that its topmost run of inner joins puts together. */
   const visit = (tree: JoinTree): S[] => {
@@ -90,15 +92,20 @@ export function edgesOf<S>(sets: Sets<S>, region: Region): Edges<S> {
       readOrAll(sets, reads, right),
     );
     const { leaves: needs, rules: open } = requirement(sets, least, rules);
-    operations.push({ join, left: sets.and(needs, left), right: sets.and(needs, right), needs, rules: open });
+    operations.push({
+      index: operations.length,
+      join,
+      left: sets.and(needs, left),
+      right: sets.and(needs, right),
+      needs,
+      rules: open,
+    });
     return [all];
   };
 
   const addProducts = (parts: readonly S[]): void => {
     const components = connect(sets, parts, conditions);
-    components.forEach((left, i) =>
-      components.slice(i + 1).forEach((right) => products.push({ left, right })),
-    );
+    if (components.length > 1) products.push(components);
   };
 
   addProducts(visit(region.tree));

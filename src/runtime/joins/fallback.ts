@@ -14,7 +14,7 @@ const PAIRS = 24_000;
 const MOST_ORDERS = 6;
 /** The greedy tree estimates n² sets, each from a chain of up to n. */
 const MOST_LEAVES_FOR_GREEDY = 40;
-/** In a dense graph, only this many neighbours of each leaf are estimated for the spanning tree. */
+/** In a dense graph, only about this many edges are estimated for the spanning tree. */
 const MOST_EDGES = 6_000;
 
 export function approximate<S>(graph: JoinGraph<S>, written: JoinTree, rowsOf: (set: S) => number): Pairs<S> {
@@ -41,18 +41,36 @@ export function approximate<S>(graph: JoinGraph<S>, written: JoinTree, rowsOf: (
 export function linearOrders<S>(graph: JoinGraph<S>, rowsOf: (set: S) => number): (readonly number[])[] {
   const { sets } = graph;
   const rows = graph.adjacent.map((_, leaf) => rowsOf(sets.of(leaf)));
-  const edges = graph.adjacent.flatMap((others, a) =>
-    leavesOf(sets, sets.and(others, sets.upTo(a)))
-      .slice(0, Math.ceil(MOST_EDGES / graph.size))
-      .map((b): WeightedEdge => {
-        const [rowsA, rowsB] = [rows[a] as number, rows[b] as number];
-        const joinable = graph.link(sets.of(a), sets.of(b)) !== INVALID;
-        // Two leaves that cannot be joined alone count as a join that keeps the larger one's rows.
-        const joined = joinable ? rowsOf(sets.or(sets.of(a), sets.of(b))) : Math.max(rowsA, rowsB);
-        return { a, b, selectivity: joined / Math.max(rowsA * rowsB, 1) };
-      }),
+  const edges = sampleOfEdges(graph).flatMap((neighbours, a) =>
+    leavesOf(sets, neighbours).map((b): WeightedEdge => {
+      const [rowsA, rowsB] = [rows[a] as number, rows[b] as number];
+      const joinable = graph.link(sets.of(a), sets.of(b)) !== INVALID;
+      // Two leaves that cannot be joined alone count as a join that keeps the larger one's rows.
+      const joined = joinable ? rowsOf(sets.or(sets.of(a), sets.of(b))) : Math.max(rowsA, rowsB);
+      return { a, b, selectivity: joined / Math.max(rowsA * rowsB, 1) };
+    }),
   );
   return linearize(rows, edges).filter((order) => order.length === graph.size);
+}
+
+/** For each leaf, some of its lower neighbours. They include a spanning tree, so the sample is connected. */
+function sampleOfEdges<S>({ sets, size, adjacent }: JoinGraph<S>): S[] {
+  const sample = adjacent.map((others, leaf) => {
+    const lower = sets.and(others, sets.upTo(leaf));
+    const last = leavesOf(sets, lower)[Math.ceil(MOST_EDGES / size) - 1];
+    return last === undefined ? lower : sets.and(lower, sets.upTo(last));
+  });
+  const reached = [0];
+  let seen = sets.of(0);
+  for (const from of reached) {
+    for (const to of leavesOf(sets, sets.without(adjacent[from] as S, seen))) {
+      const higher = Math.max(from, to);
+      sample[higher] = sets.or(sample[higher] as S, sets.of(Math.min(from, to)));
+      reached.push(to);
+    }
+    seen = sets.or(seen, adjacent[from] as S);
+  }
+  return sample;
 }
 
 /** Always joins the two parts with the smallest result. */

@@ -1,13 +1,19 @@
 import { emptyList, grown } from "../lists/short.js";
 import type { Column } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
-import { type Condition, type Edges, type EqualColumns, keyColumns } from "./edges.js";
+import { type Condition, type Edges, type EqualColumns, keyColumns, type Operation } from "./edges.js";
+import { Incidence } from "./incidence.js";
 import { leavesOf, type Sets } from "./sets.js";
 
 /** How two sets of leaves are joined: `INNER`, `INVALID`, or twice an operation's index, plus 1 if its sides are swapped. */
 export type Link = number;
 export const INNER: Link = -1;
 export const INVALID: Link = -2;
+
+interface Product<S> {
+  readonly lone: S;
+  readonly others: readonly S[];
+}
 
 /** A region's hypergraph: which sets of leaves may be joined, how, and on what. */
 export class JoinGraph<S> {
@@ -19,7 +25,12 @@ export class JoinGraph<S> {
   private readonly direct: S[];
   readonly keyed: S[];
   /** The other conditions. */
-  private readonly complex: Condition<S>[] = [];
+  private readonly complex: Incidence<S, Condition<S>>;
+  private readonly operations: Incidence<S, Operation<S>>;
+  /** For each cross product, its parts of one leaf together, and the others. */
+  private readonly products: readonly Product<S>[];
+  /** The leaves that have any in `direct`. */
+  private readonly hasDirect: S;
   private readonly madeEqualities = new Map<Column, Map<Column, Scalar>>();
 
   constructor(
@@ -32,17 +43,27 @@ export class JoinGraph<S> {
     this.direct = this.adjacent.slice();
     this.keyed = this.adjacent.slice();
     for (const { leaves } of edges.equalities) this.connect(leaves, this.adjacent, this.direct, this.keyed);
+    const complex: Condition<S>[] = [];
     for (const condition of edges.conditions) {
       const { conjunct, reads, needs } = condition;
       this.connect(reads, this.adjacent);
-      if (reads !== needs || leavesOf(sets, reads).length > 2) this.complex.push(condition);
+      if (reads !== needs || leavesOf(sets, reads).length > 2) complex.push(condition);
       else if (keyColumns(conjunct)) this.connect(reads, this.direct, this.keyed);
       else this.connect(reads, this.direct);
     }
-    for (const { left, right } of [...edges.operations, ...edges.products]) {
+    for (const { left, right } of edges.operations) {
       this.connect(sets.or(sets.of(sets.lowest(left)), sets.of(sets.lowest(right))), this.adjacent);
     }
-    this.isSimple = this.complex.length + edges.operations.length + edges.products.length === 0;
+    this.products = edges.products.map((parts) => {
+      const lowest = parts.map((part) => sets.of(sets.lowest(part)));
+      this.connect(lowest.reduce(sets.or), this.adjacent);
+      const lone = parts.filter((part, i) => part === lowest[i]).reduce(sets.or, sets.empty);
+      return { lone, others: parts.filter((part, i) => part !== lowest[i]) };
+    });
+    this.complex = new Incidence(sets, complex);
+    this.operations = new Incidence(sets, edges.operations);
+    this.hasDirect = this.direct.reduce(sets.or);
+    this.isSimple = complex.length + edges.operations.length + edges.products.length === 0;
   }
 
   private connect(leaves: S, ...tables: S[][]): void {
@@ -66,30 +87,50 @@ export class JoinGraph<S> {
 
   /** For two disjoint sets, each of which can be built. */
   link(left: S, right: S): Link {
-    const { sets, edges } = this;
+    const { sets } = this;
     const both = sets.or(left, right);
-    let connected = sets.overlap(this.reach(right, this.direct), left);
+    let connected = this.areDirect(left, right);
     let filtered = connected;
-    for (const { reads, needs } of this.complex) {
+    for (const { reads, needs } of this.complex.between(left, right)) {
       if (!this.completes(left, right, needs)) continue;
       filtered = true;
       connected ||= sets.overlap(reads, left) && sets.overlap(reads, right);
     }
     let link = INVALID;
-    for (let i = 0; i < edges.operations.length; i++) {
-      const operation = edges.operations[i];
-      if (!operation || !this.completes(left, right, operation.needs)) continue;
+    for (const operation of this.operations.between(left, right)) {
+      if (link >> 1 === operation.index || !this.completes(left, right, operation.needs)) continue;
       const side = this.side(left, right, operation);
       // An inner condition cannot share a join with an outer, semi or anti one.
       if (side < 0 || filtered || link !== INVALID) return INVALID;
       for (const { from, to } of operation.rules)
         if (sets.overlap(both, from) && !sets.contains(both, to)) return INVALID;
-      link = 2 * i + side;
+      link = 2 * operation.index + side;
     }
     if (link !== INVALID) return link;
     if (connected) return INNER;
-    for (const product of edges.products) if (this.side(left, right, product) >= 0) return INNER;
+    for (const product of this.products)
+      if (this.hasPart(left, product) && this.hasPart(right, product)) return INNER;
     return INVALID;
+  }
+
+  /** It asks a leaf of each set in turn, and so ends with the smaller set. */
+  private areDirect(left: S, right: S): boolean {
+    const { sets } = this;
+    let rest = sets.and(right, this.hasDirect);
+    for (let other = sets.and(left, this.hasDirect); rest !== sets.empty && other !== sets.empty;) {
+      const leaf = sets.highest(rest);
+      if (sets.overlap(this.direct[leaf] as S, other)) return true;
+      const unasked = sets.without(rest, sets.of(leaf));
+      rest = other;
+      other = unasked;
+    }
+    return false;
+  }
+
+  private hasPart(set: S, { lone, others }: Product<S>): boolean {
+    if (this.sets.overlap(set, lone)) return true;
+    for (const part of others) if (this.sets.contains(set, part)) return true;
+    return false;
   }
 
   /** Whether joining the two sets is what brings all of `needs` together. */

@@ -13,8 +13,8 @@ export class JoinGroup<S = unknown> extends Group {
   /** Its set's index among the pairs, and the offset of its first pair. A group that only serves estimates has neither. */
   index = END;
   firstPair = END;
-  /** Its leaves are known to join one by one, in their canonical order. */
-  assembles = false;
+  /** Once its leaves are known to assemble in their canonical order: how many of the last joins, at least, add one leaf. */
+  loneSteps = -1;
 
   constructor(
     readonly space: JoinSpace<S>,

@@ -174,23 +174,30 @@ export class JoinSpace<S> {
 
   /** The right side of a valid join of the group. */
   private splitByAssembly(group: JoinGroup<S>): S {
-    const { set, firstPair } = group;
     const { graph, pairs } = this;
     const { sets } = graph;
+    const { set, firstPair } = group;
     const order: number[] = [];
     const last = sets.of(graph.walk(set, order));
     const rest = sets.without(set, last);
-    // Where the rest is known to assemble, only the last step is new.
     const before = this.find(rest);
-    const isQuick = before instanceof JoinGroup && before.assembles && graph.link(rest, last) !== INVALID;
-    const right = isQuick ? last : graph.assemble(order)?.at(-1)?.[1];
-    if (right !== undefined) {
-      group.assembles = true;
-      return right;
+    // Where the rest is known to assemble, only the last step is new.
+    if (before instanceof JoinGroup && before.loneSteps >= 0 && graph.link(rest, last) !== INVALID)
+      group.loneSteps = Math.max(group.loneSteps, before.loneSteps + 1);
+    if (group.loneSteps < 1) {
+      const joins = graph.assemble(order);
+      if (!joins)
+        return firstPair === END
+          ? this.splitKnownParts(set)
+          : (pairs.sets[pairs.data[firstPair + RIGHT] as number] as S);
+      const isLone = ([, right]: readonly [S, S], at: number): boolean =>
+        right === sets.of(order[at + 1] as number);
+      group.loneSteps = joins.length - 1 - joins.findLastIndex((join, at) => !isLone(join, at));
+      if (group.loneSteps === 0) return joins.at(-1)?.[1] as S;
     }
-    return firstPair === END
-      ? this.splitKnownParts(set)
-      : (pairs.sets[pairs.data[firstPair + RIGHT] as number] as S);
+    const left = before ?? this.group(rest);
+    if (left instanceof JoinGroup) left.loneSteps = Math.max(left.loneSteps, group.loneSteps - 1);
+    return last;
   }
 
   /** A set that is estimated before its pairs are known was put together from two that were estimated earlier. */
