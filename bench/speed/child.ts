@@ -1,13 +1,14 @@
 // Plans one job in a process of its own, so that its first call is cold and its peak memory is its own.
-import { readFileSync } from "node:fs";
-import { deserialize } from "node:v8";
+// After the job, each message is the length of a round in milliseconds, and its answer has each query's time.
+import { on } from "node:events";
 import type { Plan } from "../../src/runtime/plan/physical.js";
 import type { Job, Planned, Report } from "./ours.js";
 import { sampled } from "./timing.js";
 
 type Api = Pick<typeof import("../../src/index.js"), "bindQuery" | "loadModel">;
 
-const job = deserialize(readFileSync(0)) as Job;
+const messages = on(process, "message");
+const [job] = (await messages.next()).value as [Job];
 const { bindQuery, loadModel } = (await import(job.api)) as Api;
 const planner = await loadModel("hive");
 
@@ -36,13 +37,11 @@ for (const query of job.queries) {
     cost: objective[0] ?? 0,
   });
 }
-const peakBytes = process.resourceUsage().maxRSS * 1024;
+process.send?.({ planned, peakBytes: process.resourceUsage().maxRSS * 1024 } satisfies Report);
 
-// The JIT takes seconds to settle on so much code, as the JVM does for Calcite. The last round's times stand.
-for (let round = 0; job.roundMs > 0 && round <= job.warmUps; round++) {
-  for (const [i, query] of job.queries.entries()) {
-    const warmMs = await sampled(job.roundMs / job.queries.length, async () => (await planOnce(query)).ms);
-    planned[i] = { ...(planned[i] as Planned), warmMs };
-  }
+for await (const [roundMs] of messages as AsyncIterable<[number]>) {
+  const times: number[] = [];
+  for (const query of job.queries)
+    times.push(await sampled(roundMs / job.queries.length, async () => (await planOnce(query)).ms));
+  process.send?.(times);
 }
-console.log(JSON.stringify({ planned, peakBytes } satisfies Report));

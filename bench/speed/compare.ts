@@ -2,6 +2,7 @@ import { max, sum } from "simple-statistics";
 import type { Case, Lazy } from "./cases.js";
 import type { Ours, Report } from "./ours.js";
 import { figure, printTable, type Targets } from "./report.js";
+import { scheduleOf, takeTurns } from "./rounds.js";
 import { type Outcome, type Peer, TIMEOUT_MS, typical } from "./timing.js";
 
 export type PeerName = "calcite" | "postgres" | "duckdb";
@@ -15,7 +16,7 @@ const CALCITE_TARGETS: Readonly<Record<string, number>> = {
   "chain 12": 50,
 };
 
-/** Measures each case on costc and then at once on each peer, so that all see the same load. */
+/** Measures each case on each peer and on costc before the next, so that all see the same load. */
 export async function compare(
   title: string,
   cases: readonly Lazy[],
@@ -28,10 +29,7 @@ export async function compare(
     console.error(`${lazy.name}…`);
     const subject = await lazy.load();
     const queries = subject.queries.map((query) => ({ ...query, catalog: subject.catalog }));
-    const report =
-      subject.graph && peers.size === 0
-        ? ours.plan(queries, 300, 1)
-        : ours.plan(queries, subject.graph ? 700 : 2000, 5);
+    const run = await ours.start(queries);
     const outcomes = new Map<PeerName, Outcome>();
     for (const [name, peer] of peers) {
       // Sizes ascend within a shape, so after one time-out the rest would only wait for theirs.
@@ -39,6 +37,8 @@ export async function compare(
       outcomes.set(name, timedOut.has(series) ? "not run" : await peer.measure(subject));
       if (outcomes.get(name) === "timeout") timedOut.add(series);
     }
+    const report = await takeTurns(run, scheduleOf(subject, peers.size > 0), peers, outcomes);
+    run.close();
     rows.push(row(subject, report, outcomes));
     judge(subject, report, outcomes, targets);
   }

@@ -14,7 +14,7 @@ const SHAPES = [
 const TRIALS = 15;
 
 /** The cost of the plan found with a budget of one pair, over that of the exact one, on seeded table sizes. */
-export function fallback(ours: Ours, targets: Targets): void {
+export async function fallback(ours: Ours, targets: Targets): Promise<void> {
   console.error("fallback…");
   let seed = 1;
   const randomRows = (): number => {
@@ -22,20 +22,21 @@ export function fallback(ours: Ours, targets: Targets): void {
     return Math.round(10 ** (1 + (6 * seed) / 2147483647));
   };
   const all: number[] = [];
-  const rows = SHAPES.map(([shape, size]) => {
+  const rows: string[][] = [];
+  for (const [shape, size] of SHAPES) {
     const trials = Array.from({ length: TRIALS }, () => graphCase(graph(shape, size, randomRows)));
     const queries = trials.flatMap(({ queries, catalog }) => queries.map((query) => ({ ...query, catalog })));
-    const plans = (budget: number): readonly Planned[] =>
-      ours.plan(
-        queries.map((query) => ({ ...query, budget })),
-        0,
-      ).planned;
-    const best = plans(1e9);
+    const plans = async (budget: number): Promise<readonly Planned[]> => {
+      const run = await ours.start(queries.map((query) => ({ ...query, budget })));
+      run.close();
+      return run.first.planned;
+    };
+    const best = await plans(1e9);
     if (!best.every((plan) => plan.exact)) throw new Error(`${shape} ${size} was not solved exactly`);
-    const ratios = plans(1).map((plan, i) => plan.cost / (best[i]?.cost ?? NaN));
+    const ratios = (await plans(1)).map((plan, i) => plan.cost / (best[i]?.cost ?? NaN));
     all.push(...ratios);
-    return [`${shape} ${size}`, String(TRIALS), figure(median(ratios)), figure(max(ratios))];
-  });
+    rows.push([`${shape} ${size}`, String(TRIALS), figure(median(ratios)), figure(max(ratios))]);
+  }
   printTable("The fallback's cost over the optimum", ["case", "trials", "median", "worst"], rows);
   targets.atMost("fallback: median cost over the optimum", median(all), 1.1, "×");
 }

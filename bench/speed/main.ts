@@ -71,5 +71,5 @@ const targets = new Targets();
 await compare("Join graphs", small, { ours, peers, targets });
 await compare("Workloads", workloads, { ours, peers, targets });
 await compare("Large joins", large, { ours, peers: new Map(), targets });
-for (const [, section] of sections) section(ours, targets);
+for (const [, section] of sections) await section(ours, targets);
 targets.print();

@@ -1,8 +1,7 @@
-import { execFileSync } from "node:child_process";
+import { type ChildProcess, execFileSync, fork } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { serialize } from "node:v8";
 import { buildSync } from "esbuild";
 import { packageRoot } from "../../src/compiler/package-root.js";
 import type { Catalog } from "../../src/runtime/plan/table.js";
@@ -17,10 +16,6 @@ export interface Job {
     readonly catalog: Catalog;
     readonly budget?: number;
   }[];
-  /** 0 plans each query once. */
-  readonly roundMs: number;
-  /** How many rounds come before the one that counts. */
-  readonly warmUps: number;
 }
 
 export interface Planned extends Timing {
@@ -34,6 +29,25 @@ export interface Report {
   readonly planned: readonly Planned[];
   /** The process's peak resident size after planning each query once. */
   readonly peakBytes: number;
+}
+
+/** A child process that has planned each query once, and waits for more rounds. */
+export interface Run {
+  readonly first: Report;
+  /** Each query's median time, over about this long in all. */
+  round(ms: number): Promise<readonly number[]>;
+  close(): void;
+}
+
+function ask<Answer>(child: ChildProcess, message: Job | number): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const fail = (): void => reject(new Error("the process that runs costc has ended"));
+    child.once("exit", fail).once("message", (answer) => {
+      child.off("exit", fail);
+      resolve(answer as Answer);
+    });
+    child.send(message);
+  });
 }
 
 /** costc in child processes: the bundled package, or the source through tsx. */
@@ -51,11 +65,15 @@ export class Ours {
     buildSync({ entryPoints, outfile: this.child, bundle: true, format: "esm", platform: "node" });
   }
 
-  plan(queries: Job["queries"], roundMs: number, warmUps = 0): Report {
+  async start(queries: Job["queries"]): Promise<Run> {
     const api = pathToFileURL(join(packageRoot, this.built ? "dist/index.js" : "src/index.ts")).href;
-    const input = serialize({ api, queries, roundMs, warmUps } satisfies Job);
-    const output = execFileSync(process.execPath, [...this.loader, this.child], { input, cwd: packageRoot });
-    return JSON.parse(output.toString()) as Report;
+    const child = fork(this.child, {
+      execArgv: [...this.loader],
+      cwd: packageRoot,
+      serialization: "advanced",
+    });
+    const first = await ask<Report>(child, { api, queries });
+    return { first, round: (ms) => ask(child, ms), close: () => void child.kill() };
   }
 
   /** The milliseconds from starting `costc` in the scratch folder to its exit. */

@@ -14,6 +14,8 @@ export type Outcome = readonly Timing[] | "timeout" | "not run";
 
 export interface Peer {
   measure(subject: Case): Promise<Outcome>;
+  /** For the graph last measured, its warm time over about this long; `undefined` if one plan takes too long. */
+  round?(ms: number): number | undefined;
   close(): void;
 }
 

@@ -10,6 +10,7 @@ import { withTables } from "./duckdb.js";
 const DEBIAN = "/usr/lib/postgresql";
 const SETTINGS =
   "-c listen_addresses= -c fsync=off -c geqo=off -c join_collapse_limit=64 -c from_collapse_limit=64";
+const SLOWEST_REPEATED_MS = 500;
 /** The user's own PG* variables could point the tools at another server. */
 const env = { PATH: process.env.PATH, LC_ALL: "C" };
 
@@ -25,6 +26,8 @@ class Cluster implements Peer {
   /** PostgreSQL refuses to run as root. */
   private readonly user = process.getuid?.() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : undefined;
 
+  private last: { readonly explain: string; readonly ms: number } | undefined;
+
   constructor(
     private readonly bin: string,
     private readonly scratch: string,
@@ -36,6 +39,7 @@ class Cluster implements Peer {
 
   async measure(subject: Case): Promise<Outcome> {
     await this.load(subject);
+    this.last = undefined;
     const timings: Timing[] = [];
     for (const { name, sql } of subject.queries) {
       const explain = `EXPLAIN (SUMMARY) ${sql.trim().replace(/;$/, "")}\n;\n`;
@@ -43,12 +47,16 @@ class Cluster implements Peer {
       if (firstMs === Infinity && subject.graph) return "timeout";
       // It does not read every query written for DuckDB; the table says how many it planned.
       if (firstMs === undefined) continue;
-      // A new connection loads its caches during its first statement. Slow queries are not repeated for that.
       const repeats = Math.min(20, Math.floor((subject.graph ? 2000 : 50) / firstMs));
-      const warm = repeats > 0 ? this.planningTimes(explain.repeat(repeats + 1)).slice(1) : [firstMs];
-      timings.push({ query: name, firstMs, warmMs: median(warm) });
+      const warmMs = repeats > 0 ? this.warmTime(explain, repeats) : firstMs;
+      timings.push({ query: name, firstMs, warmMs });
+      if (subject.graph && warmMs < SLOWEST_REPEATED_MS) this.last = { explain, ms: warmMs };
     }
     return timings;
+  }
+
+  round(ms: number): number | undefined {
+    return this.last && this.warmTime(this.last.explain, Math.ceil(ms / this.last.ms));
   }
 
   close(): void {
@@ -70,6 +78,11 @@ class Cluster implements Peer {
     });
     const { status, stderr } = this.psql(script.join("\n"));
     if (status !== 0) throw new Error(`PostgreSQL could not load ${subject.name}: ${stderr}`);
+  }
+
+  /** A new connection loads its caches during its first statement. */
+  private warmTime(explain: string, repeats: number): number {
+    return median(this.planningTimes(explain.repeat(repeats + 1)).slice(1));
   }
 
   /** `Infinity` stands for a time-out. */
