@@ -9,8 +9,16 @@ import { print } from "./terminal.js";
 
 // The shapes of `--format json`. An undefined field is left out, and an infinite number becomes null.
 
+/** Deeper than this, the indentation of a plan would run to hundreds of megabytes. */
+const DEEPEST_INDENTED = 200;
+
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, undefined, 2));
+  print(JSON.stringify(value, undefined, isDeeper(value, DEEPEST_INDENTED) ? 0 : 2));
+}
+
+function isDeeper(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((part) => isDeeper(part, depth - 1));
 }
 
 export function failureJson({ query, error }: FailedQuery): object {

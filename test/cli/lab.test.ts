@@ -47,6 +47,14 @@ describe("plan", () => {
     expect(stdout).toContain("part 2:");
   });
 
+  test("prints a very deep plan as JSON without indentation", async () => {
+    const joins = Array.from({ length: 120 }, (_, i) => `LEFT JOIN stores s${i} ON s${i}.city = s.format`);
+    const query = file("deep.sql", `SELECT s.city FROM stores s ${joins.join(" ")}`);
+    const { stdout } = await costc("plan", query, ...TABLES, "--model", "cout", "--format", "json");
+    expect(stdout.trim()).not.toContain("\n");
+    expect(JSON.parse(stdout)[0].plan.relations).toHaveLength(121);
+  });
+
   test("prints JSON whose nodes' costs add up", async () => {
     const [entry] = await json("plan", QUERY, ...TABLES);
     expect(entry).toMatchObject({

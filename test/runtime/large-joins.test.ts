@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { bindQuery } from "../../src/sql/index.js";
-import { nodesOf, tables } from "./support.js";
+import { nodesOf, shapeOf, tables } from "./support.js";
 
 const PARENTS = { chain: (i) => i - 1, star: () => 0, snowflake: (i) => Math.floor((i - 1) / 4) };
 
@@ -74,4 +74,42 @@ test("rules may take a round for each of hundreds of joins", async () => {
     tables([100], 1, () => ({ primaryKey: ["c0"] })),
   );
   expect((await loadModel("hive")).plan(query).root.relations).toEqual(["a0"]);
+});
+
+test("a chain of 1,000 tables, the limit, is planned and priced", async () => {
+  const joins = Array.from({ length: 999 }, (_, i) => `JOIN t0 a${i + 1} ON a${i + 1}.c0 = a${i}.c1`);
+  const query = await bindQuery(`SELECT a0.c0 FROM t0 a0 ${joins.join(" ")} ORDER BY 1`, tables([100], 2));
+  const planner = await loadModel("hive");
+  const plan = planner.plan(query);
+  expect(plan.root.relations).toHaveLength(1000);
+  expect(planner.price(query, plan, "operators").objective).toEqual(plan.objective);
+});
+
+test("goals that nest deeper than the call stack may give the same plan with and without pruning", async () => {
+  const [planner, query] = [await loadModel("hive"), await queryOf("star", 70)];
+  const ordered = {
+    ...query,
+    order: [{ column: query.output[0].column, descending: false, nullsFirst: false }],
+  };
+  const [pruned, whole] = [true, false].map((prune) => planner.plan(ordered, { prune }));
+  expect([pruned.objective, shapeOf(pruned.root)]).toEqual([whole.objective, shapeOf(whole.root)]);
+});
+
+test("a large star is ordered by its estimates though its hub is its smallest table", async () => {
+  const joins = Array.from({ length: 99 }, (_, i) => `JOIN t1 d${i} ON d${i}.c0 = t0.c${i}`);
+  const sql = `SELECT count(*) FROM t0 ${joins.join(" ")} WHERE d98.c1 = 1 AND d98.c2 = 1`;
+  const plan = (await loadModel("cout")).plan(await bindQuery(sql, tables([1000, 5000], 99)));
+  expect(nodesOf(plan.root).findLast(isJoin).relations).toEqual(["d98", "t0"]);
+});
+
+test.each([
+  ["left joins", (i) => `LEFT JOIN t0 a${i} ON a${i}.c0 = a.c1`, "Left"],
+  ["cross products", (i) => `CROSS JOIN t0 a${i}`, "Inner"],
+])("150 %s are all kept", async (_, join, kind) => {
+  const sql = `SELECT count(*) FROM t0 a ${Array.from({ length: 150 }, (_, i) => join(i)).join(" ")}`;
+  const plan = (await loadModel("hive")).plan(await bindQuery(sql, tables([100], 2)));
+  const kinds = nodesOf(plan.root)
+    .filter(isJoin)
+    .map(({ expression }) => expression.joinKind);
+  expect(kinds).toEqual(Array(150).fill(kind));
 });

@@ -106,13 +106,9 @@ function formulasOf(
   bindMatch(target, "match", scope);
   scope.frame.join = matchedJoin(target.pattern, "node");
   scope.bind(target.self, "self");
-  // A cost reads the names of the original operator, and an override binds the same ones.
-  const sides = rule.inputs.map((input) => {
-    const side = target.inputs.find(({ name }) => name === input.name);
-    if (side) scope.bind(side, outer.codeOf(input));
-    return side;
-  });
-  readInPlace(scope.frame, sides, planner);
+  // A cost reads the names of the original operator, whose inputs an override keeps.
+  target.inputs.forEach((input, i) => scope.bind(input, outer.codeOf(rule.inputs[i] as Local)));
+  readInPlace(scope.frame, target.inputs, planner);
   return assignComponents(cost, scope, (component) => components.get(component) as string);
 }
 
@@ -134,11 +130,7 @@ function termsOf(
   return form.terms.slice(0, 2).map((term) => emit(term, scope));
 }
 
-function readInPlace(
-  frame: Frame,
-  [left, right]: readonly (Local | undefined)[],
-  { slots }: PlannerFile,
-): void {
+function readInPlace(frame: Frame, [left, right]: readonly Local[], { slots }: PlannerFile): void {
   frame.m = "this";
   frame.hasJoinKeys = "hasKeys";
   frame.shortcut = (metadata, of, call): string => {

@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { bindQuery } from "../../src/sql/index.js";
+import { modelOf, nodesOf, tables } from "./support.js";
+
+// With pruning off nothing is quoted, settled or limited, so that search is the reference.
+
+const HIVE = 'import "std/models/hive"\n';
+const sorted = (i) => (i % 2 ? {} : { buckets: 8, bucketedBy: ["c0"], sortedBy: [{ column: "c0" }] });
+const catalog = tables([5e8, 2e4, 3e7, 40, 9e5, 7e6], 8, sorted);
+const QUERIES = [
+  "SELECT t0.c5 FROM t0, t1, t2, t3, t4 WHERE t0.c0 = t2.c0 AND t0.c0 = t4.c0 AND t0.c1 = t1.c1 AND t2.c3 = t3.c3",
+  "SELECT t2.c0, count(*) FROM t0 JOIN t2 USING (c0) LEFT JOIN t1 ON t1.c1 = t2.c1, t3, t5 WHERE t5.c2 < t0.c2 GROUP BY 1 ORDER BY 1",
+];
+
+const outline = (plan) => nodesOf(plan.root).map(({ operator, relations }) => `${operator} ${relations}`);
+
+test.each([
+  ["a cost that builds on its base", "override cost MapJoin { io = base * 40 + self.bytes * NEt }"],
+  [
+    "an overriding operator",
+    `override physical MapJoin {
+       match Join(left: big, right: small, kind: Inner, on)
+       when small.rows < big.rows and on.equiKeys(big, small).nonEmpty
+       build small
+     }`,
+  ],
+  [
+    "a `for` clause, and a cost that reads what it binds",
+    `physical KeyJoin {
+       match Join(left, right, kind: Inner, on)
+       for key in on.equiKeys(left, right)
+       require existing left.order = ascending([key.left])
+     }
+     cost KeyJoin { cpu = left.rows * CPUc * right.rows / right.ndv(key.right) }`,
+  ],
+  [
+    "metadata that is zero or false for some relations",
+    `metadata spill: Bytes = max(self.bytes - 1GB, 0B)
+     metadata isSmall: Bool = self.rows < 100000
+     override cost CommonJoin { io = if right.isSmall then base else (left.spill + right.spill) * Lw }`,
+  ],
+  [
+    "names that the generated method has taken",
+    `component first: Time
+     component least: Time
+     override minimize cpu + io + first + 2 * least then work
+     physical Odd {
+       match Join(left: figures, right: quote, kind: Inner, on)
+       let hasKeys = quote.rows < 100
+       when hasKeys and on.equiKeys(figures, quote).nonEmpty
+     }
+     cost Odd {
+       let second = figures.rows * CPUc
+       first = second
+       least = second / 2
+     }`,
+  ],
+  ["inputs that run side by side", "override cost CommonJoin { inputs = max(left.cost, right.cost) }"],
+])("pruning finds the same plan with %s", async (_, text) => {
+  const planner = await modelOf(HIVE + text);
+  for (const sql of QUERIES) {
+    const query = await bindQuery(sql, catalog);
+    const [pruned, whole] = [true, false].map((prune) => planner.plan(query, { prune }));
+    expect(outline(pruned)).toEqual(outline(whole));
+    expect(pruned.objective).toEqual(whole.objective);
+  }
+});
+
+test("a metadata is derived once for each relation and argument, even if it is zero", async () => {
+  const planner = await modelOf(
+    `${HIVE}extern fn seen(r: Rel, n: Number): Number from "./seen.ts"
+     metadata nothing: Number = seen(self, -1)
+     metadata step(n: Number): Number = seen(self, n)
+     override cost TableScan {
+       let steps = [${[...Array(20).keys()]}]
+       work = self.nothing + self.nothing + steps.map(n => self.step(n) + self.step(n)).sum
+     }`,
+    {
+      "seen.ts": `const calls = new Set();
+        export function seen(r, n) {
+          if (calls.size === calls.add(r.id + " " + n).size) throw new Error("derived twice: " + n);
+          return Math.max(n, 0);
+        }`,
+    },
+  );
+  expect(planner.plan(await bindQuery("SELECT c0 FROM t0", catalog)).cost.work).toBe(380);
+});
