@@ -61,6 +61,7 @@ export class Rel {
   protected knownNode: Node | undefined;
   protected knownNeeded: Columns | undefined = undefined;
   private knownInputs: readonly Rel[] | undefined = undefined;
+  private knownJoinDepth = -1;
   private knownMeaning: Rel | undefined = undefined;
   private knownColumns: Columns | undefined = undefined;
   private knownFree: Columns | undefined = undefined;
@@ -98,6 +99,16 @@ export class Rel {
     const node = this.node;
     return (this.knownInputs =
       node.kind === "Extension" ? node.operator.inputs(node.fields) : inputsOf(node));
+  }
+
+  /** How many joins lie directly on top of each other, from here down. */
+  get joinDepth(): number {
+    if (this.knownJoinDepth < 0) {
+      const node = this.node;
+      this.knownJoinDepth =
+        node.kind === "Join" ? 1 + Math.max(node.left.joinDepth, node.right.joinDepth) : 0;
+    }
+    return this.knownJoinDepth;
   }
 
   /** Its columns that anything above reads; all of them until it has a place in a plan. */

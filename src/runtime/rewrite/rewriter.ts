@@ -39,6 +39,12 @@ const MOST_STEPS = 500;
 /** How much deeper than its size a tree may grow. Only rules that keep wrapping their own result get there. */
 const HEADROOM = 600;
 
+/**
+ * Above this many joins, rules get a look at a join before its inputs too. Conditions then sink through the
+ * whole stack at once. Bottom-up, each join's would sink alone and rebuild all below it, in cubic time.
+ */
+const TALL = 32;
+
 /** Watches the successive forms of one tree for a loop. */
 class Watch<T> {
   private readonly seen: { readonly form: T; readonly firing: number }[] = [];
@@ -105,7 +111,8 @@ class Pass {
     start.place(needed);
     if (start.settled & this.rules.bit) return start;
     let watch: Watch<Rel> | undefined;
-    for (let rel = this.visitBelow(start), step = 0, oldest = start.id; ; step++) {
+    const early = start.joinDepth > TALL ? this.fire(start, needed) : undefined;
+    for (let rel = early ?? this.visitBelow(start), step = 0, oldest = start.id; ; step++) {
       // Giving way to an ever older node, as when joins are dropped one by one, cannot go on forever.
       if (rel.id < oldest) oldest = rel.id;
       else if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
