@@ -31,7 +31,7 @@ export const SMALL_GRAPHS = [
 ];
 
 export const LARGE_GRAPHS = (["chain", "star", "snowflake"] as const).flatMap((shape) =>
-  graphs(shape, [31, 32, 33, 64, 65, 200]),
+  graphs(shape, [31, 32, 33, 64, 65, 200, 1000]),
 );
 
 export const WORKLOADS: readonly Lazy[] = ["job", "tpch", "tpcds"].map((name) => ({
