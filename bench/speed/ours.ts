@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { packageRoot } from "../../src/compiler/package-root.js";
 import type { Catalog } from "../../src/runtime/plan/table.js";
+import { pinToCore } from "./core.js";
 import type { Timing } from "./timing.js";
 
 export interface Job {
@@ -73,6 +74,7 @@ export class Ours {
       serialization: "advanced",
     });
     const first = await ask<Report>(child, { api, queries });
+    if (child.pid) pinToCore(child.pid);
     return { first, round: (ms) => ask(child, ms), close: () => void child.kill() };
   }
 

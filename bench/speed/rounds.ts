@@ -12,7 +12,7 @@ interface Schedule {
 
 export function scheduleOf({ graph }: Case, hasPeers: boolean): Schedule {
   if (!graph) return { warmUpMs: 8000, rounds: 3, roundMs: 2000 };
-  return hasPeers ? { warmUpMs: 3500, rounds: 9, roundMs: 100 } : { warmUpMs: 300, rounds: 3, roundMs: 100 };
+  return hasPeers ? { warmUpMs: 3500, rounds: 15, roundMs: 60 } : { warmUpMs: 300, rounds: 3, roundMs: 100 };
 }
 
 /**

@@ -1,9 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median } from "simple-statistics";
 import type { Case } from "../cases.js";
+import { pinToCore } from "../core.js";
 import { type OpenPeer, type Outcome, type Peer, TIMEOUT_MS, type Timing } from "../timing.js";
 import { withTables } from "./duckdb.js";
 
@@ -35,6 +36,7 @@ class Cluster implements Peer {
     if (this.user) chownSync(this.folder, this.user.uid, this.user.gid);
     this.server("initdb", "--no-sync", "--username=bench", "--auth=trust", "--encoding=UTF8");
     this.server("pg_ctl", "start", "--wait", "--log=log", "-o", `-k ${this.folder} ${SETTINGS}`);
+    pinToCore(parseInt(readFileSync(join(this.folder, "data/postmaster.pid"), "utf8")));
   }
 
   async measure(subject: Case): Promise<Outcome> {
