@@ -55,6 +55,11 @@ test.each([
        least = second / 2
      }`,
   ],
+  [
+    "operators whose costs differ by less than their inputs round to",
+    `override cost TableScan { io = 10 ^ 30 * CPUc }
+     override cost MapJoin { work = 1000 * big.rows }`,
+  ],
   ["inputs that run side by side", "override cost CommonJoin { inputs = max(left.cost, right.cost) }"],
 ])("pruning finds the same plan with %s", async (_, text) => {
   const planner = await modelOf(HIVE + text);

@@ -22,7 +22,9 @@ import { expressionOfClause } from "./walk.js";
 // sides in place. The engine would not inline so many calls, and each would box the number that it returns.
 
 const RESERVED =
-  "self node quote match figures leftAt rightAt hasKeys first second rule least tieBreak".split(" ");
+  "self node quote match figures leftAt rightAt hasKeys floor secondFloor first second rule least tieBreak".split(
+    " ",
+  );
 
 type Components = ReadonlyMap<ComponentDeclaration, string>;
 
@@ -47,14 +49,16 @@ export function quoteMethod(rules: readonly PhysicalDeclaration[], planner: Plan
     ["quote", "rt.Quote"],
     ["node", "rt.Join<rt.Rel>"],
   ] as const;
+  if (blocks.length === 0) return method("quotePair", parameters, "void", []);
   return method("quotePair", parameters, "void", [
     ...variables,
+    "const { floor, secondFloor } = quote;",
     "let rule: rt.Quote['rule'];",
     "let least = Infinity;",
     "let tieBreak = Infinity;",
     ...blocks,
     "quote.rule = rule;",
-    "quote.own = least;",
+    "quote.least = least;",
     "quote.second = tieBreak;",
   ]);
 }
@@ -71,26 +75,35 @@ function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
   admit(rule, body);
 
   const { scope } = body;
-  const components = new Map(
-    wiring.declared("component").map((c) => [c, scope.names.take(file.names.key(c))]),
-  );
-  const formulas = wiring.costsOf(rule).flatMap((cost) => formulasOf(cost, rule, components, scope, planner));
+  const costs = wiring.costsOf(rule);
+  const assigned = new Set(costs.flatMap(({ assignments }) => assignments.map(({ component }) => component)));
+  const components = new Map([...assigned].map((c) => [c, scope.names.take(file.names.key(c))]));
+  const variables = [...components.values()];
+  const formulas = costs.flatMap((cost) => formulasOf(cost, rule, components, scope, planner));
   if (mentions(formulas, "match")) body.add(`const match = ${newMatch(rule, body)};`);
-  const [first, second = "0"] = termsOf(wiring.declared("objective"), components, scope);
+  const [first, second] = termsOf(wiring.declared("objective"), components, scope);
   body.add(
-    ...[...components.values()].map((name) => `let ${name} = 0;`),
+    ...variables.map((name) => `let ${name} = 0;`),
     ...formulas,
-    `const first: number = ${first};`,
-    `const second: number = ${second};`,
-    `if (!(first >= 0 && ${validCost([...components.values()])})) return quote.fail();`,
+    `const first = floor + ${first};`,
+    `const second = secondFloor${second ? ` + ${second}` : ""};`,
+    `if (!(first >= floor && ${validCost(variables)})) return quote.fail();`,
     "if (first < least || (first === least && second < tieBreak)) {",
     `rule = ${planner.instance(rule)};`,
     "least = first;",
     "tieBreak = second;",
     "}",
   );
-  const statements = body.finish();
+  const statements = withoutIdleNames(body.finish());
   return [mentions(statements, `break ${label}`) ? `${label}: {` : "{", ...statements, "}"];
+}
+
+/** The pattern binds every name that a match holds, and most blocks make no match. */
+function withoutIdleNames(statements: readonly string[]): string[] {
+  return statements.filter((statement, at) => {
+    const name = /^const ([\w$]+) = node\.\w+;$/.exec(statement)?.[1];
+    return !name || mentions(statements.slice(at + 1), name);
+  });
 }
 
 function formulasOf(
@@ -126,7 +139,7 @@ function termsOf(
   const scope = new Scope(frame, outer.names, undefined);
   frame.m = "this";
   frame.base = (): string => `(${termsOf(objectives.slice(0, at), components, outer)[0]})`;
-  for (const [local, component] of form.components) scope.bind(local, components.get(component) as string);
+  for (const [local, component] of form.components) scope.bind(local, components.get(component) ?? "0");
   return form.terms.slice(0, 2).map((term) => emit(term, scope));
 }
 

@@ -26,7 +26,7 @@ export class PairSearch {
     least: Infinity,
     second: Infinity,
   };
-  /** For each way, its cheapest operator's own cost. Only goals that the favourite does not settle need it. */
+  /** For each way, its quote. Only goals that the favourite does not settle need it. */
   private quotes: Float64Array | undefined = undefined;
   private readonly cursor: JoinPair;
   private readonly quote: Quote;
@@ -111,14 +111,10 @@ export class PairSearch {
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
       const floor = this.floorOf(at);
       for (let way = at, last = this.lastWay(at); way <= last && floor <= least; way++) {
-        this.price(group, way);
-        const cost = quote.own + floor;
+        this.price(group, way, floor);
+        const { least: cost, second: tieBreak } = quote;
         if (cost > least || cost === Infinity) continue;
         if (Number.isNaN(cost)) return false;
-        const below =
-          (this.second[data[at + LEFT] as number] as number) +
-          (this.second[data[at + RIGHT] as number] as number);
-        const tieBreak = quote.second + below;
         if (cost === least && (tieBreak > second || (tieBreak === second && !this.winsTie(way, best, rule))))
           continue;
         best = way;
@@ -150,7 +146,7 @@ export class PairSearch {
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
       const floor = this.floorOf(at);
       for (let way = at; way <= this.lastWay(at) && floor < lowest; way++) {
-        const cost = floor + this.ownCost(group, way);
+        const cost = this.quoted(group, way, floor);
         if (cost < lowest) [first, lowest] = [way, cost];
       }
     }
@@ -159,7 +155,7 @@ export class PairSearch {
       const floor = this.floorOf(at);
       for (let way = at; way <= this.lastWay(at) && floor <= goal.bound; way++) {
         // An invalid cost is NaN, and passes, to be reported.
-        if (way !== first && !(floor + this.ownCost(group, way) > goal.bound))
+        if (way !== first && !(this.quoted(group, way, floor) > goal.bound))
           this.implementWay(goal, way, floor);
       }
     }
@@ -207,17 +203,23 @@ export class PairSearch {
     return true;
   }
 
-  private price(group: JoinGroup, way: number): void {
-    this.quote.group = group;
-    this.search.model.quotePair(this.quote, this.cursor.moveTo(way));
+  private price(group: JoinGroup, way: number, floor: number): void {
+    const { quote, second } = this;
+    const { data } = this.space.pairs;
+    const at = way & ~1;
+    quote.group = group;
+    quote.floor = floor;
+    quote.secondFloor =
+      (second[data[at + LEFT] as number] as number) + (second[data[at + RIGHT] as number] as number);
+    this.search.model.quotePair(quote, this.cursor.moveTo(way));
   }
 
-  private ownCost(group: JoinGroup, way: number): number {
+  private quoted(group: JoinGroup, way: number, floor: number): number {
     const quotes = (this.quotes ??= new Float64Array(2 * this.space.pairs.count).fill(UNKNOWN));
     const slot = (way >> 1) + (way & 1);
     if (quotes[slot] === UNKNOWN) {
-      this.price(group, way);
-      quotes[slot] = this.quote.own;
+      this.price(group, way, floor);
+      quotes[slot] = this.quote.least;
     }
     return quotes[slot] as number;
   }
