@@ -85,8 +85,8 @@ function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
   body.add(
     ...variables.map((name) => `let ${name} = 0;`),
     ...formulas,
-    `const first = floor + ${first};`,
-    `const second = secondFloor${second ? ` + ${second}` : ""};`,
+    `const first = ${first} + floor;`,
+    `const second = ${second ? `${second} + ` : ""}secondFloor;`,
     `if (!(first >= floor && ${validCost(variables)})) return quote.fail();`,
     "if (first < least || (first === least && second < tieBreak)) {",
     `rule = ${planner.instance(rule)};`,
