@@ -56,6 +56,14 @@ test.each([
      }`,
   ],
   [
+    "names that JavaScript has taken",
+    `physical PlainModule {
+       match Join(left: new, right: m, kind: Inner, on)
+       when m.rows < 100 and on.equiKeys(new, m).nonEmpty
+     }
+     cost PlainModule { cpu = new.rows * CPUc }`,
+  ],
+  [
     "operators whose costs differ by less than their inputs round to",
     `override cost TableScan { io = 10 ^ 30 * CPUc }
      override cost MapJoin { work = 1000 * big.rows }`,

@@ -6,7 +6,7 @@ import { noteOf } from "./formulas.js";
 import { bindMatch } from "./match-class.js";
 import { Frame, type Scope } from "./scope.js";
 import { exportedClass, type Method, method, MODEL, type Parameter } from "./structures.js";
-import { quote } from "./text.js";
+import { bareCode, quote } from "./text.js";
 import { usesBase } from "./walk.js";
 
 function componentsType(components: Iterable<ComponentDeclaration>, file: OutputFile): string {
@@ -30,10 +30,7 @@ function matchParameter(
 ): Parameter {
   const read = new Set(
     Array.from(
-      statements
-        .join("\n")
-        .replace(/"(?:[^"\\]|\\.)*"/g, "")
-        .matchAll(/(?<![\w$.])match\.([\p{ID_Continue}$]+)/gu),
+      bareCode(statements).matchAll(/(?<![\w$.])match\.([\p{ID_Continue}$]+)/gu),
       ([, key]) => key as string,
     ),
   );

@@ -15,6 +15,7 @@ import { admit, newMatch } from "./physicals.js";
 import type { PlannerFile } from "./planner-file.js";
 import { Frame, Scope } from "./scope.js";
 import { type Method, method } from "./structures.js";
+import { bareCode } from "./text.js";
 import { expressionOfClause } from "./walk.js";
 
 // The search prices every pair under every join operator, and spends most of its time there. So the planner
@@ -28,23 +29,23 @@ const RESERVED =
 
 type Components = ReadonlyMap<ComponentDeclaration, string>;
 
-/** Whether the statements use a variable. */
-function mentions(statements: readonly string[], name: string): boolean {
-  const code = statements.join("\n").replace(/"(?:[^"\\]|\\.)*"/g, "");
-  return new RegExp(`(?<![\\w$#]|[^.]\\.)${name}(?![\\w$])`).test(code);
+/** The words of the statements, but for those that name a property. */
+function variablesIn(statements: readonly string[]): ReadonlySet<string> {
+  return new Set(bareCode(statements).match(/(?<![\p{ID_Continue}$#]|[^.]\.)[\p{ID_Continue}$]+/gu));
 }
 
 export function quoteMethod(rules: readonly PhysicalDeclaration[], planner: PlannerFile): Method {
   // Under `prefer` nothing is pruned, and so nothing is quoted.
   const minimizes = planner.wiring.declared("objective").at(-1)?.form.kind === "minimize";
   const blocks = minimizes ? rules.flatMap((rule) => quoteBlock(rule, planner)) : [];
+  const used = variablesIn(blocks);
   const variables = Object.entries({
     self: "quote.group",
     figures: "this.#figures.all()",
     leftAt: `node.left.id * ${planner.slots.size}`,
     rightAt: `node.right.id * ${planner.slots.size}`,
     hasKeys: "rt.hasJoinKeys(node)",
-  }).flatMap(([name, value]) => (mentions(blocks, name) ? [`const ${name} = ${value};`] : []));
+  }).flatMap(([name, value]) => (used.has(name) ? [`const ${name} = ${value};`] : []));
   const parameters = [
     ["quote", "rt.Quote"],
     ["node", "rt.Join<rt.Rel>"],
@@ -80,7 +81,7 @@ function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
   const components = new Map([...assigned].map((c) => [c, scope.names.take(file.names.key(c))]));
   const variables = [...components.values()];
   const formulas = costs.flatMap((cost) => formulasOf(cost, rule, components, scope, planner));
-  if (mentions(formulas, "match")) body.add(`const match = ${newMatch(rule, body)};`);
+  if (variablesIn(formulas).has("match")) body.add(`const match = ${newMatch(rule, body)};`);
   const [first, second] = termsOf(wiring.declared("objective"), components, scope);
   body.add(
     ...variables.map((name) => `let ${name} = 0;`),
@@ -95,14 +96,14 @@ function quoteBlock(rule: PhysicalDeclaration, planner: PlannerFile): string[] {
     "}",
   );
   const statements = withoutIdleNames(body.finish());
-  return [mentions(statements, `break ${label}`) ? `${label}: {` : "{", ...statements, "}"];
+  return [variablesIn(statements).has(label) ? `${label}: {` : "{", ...statements, "}"];
 }
 
 /** The pattern binds every name that a match holds, and most blocks make no match. */
 function withoutIdleNames(statements: readonly string[]): string[] {
   return statements.filter((statement, at) => {
     const name = /^const ([\w$]+) = node\.\w+;$/.exec(statement)?.[1];
-    return !name || mentions(statements.slice(at + 1), name);
+    return !name || variablesIn(statements.slice(at + 1)).has(name);
   });
 }
 

@@ -30,6 +30,11 @@ export class Identifiers {
   }
 }
 
+/** Statements as one text, without the string literals in which a user's words could pass for code. */
+export function bareCode(statements: readonly string[]): string {
+  return statements.join("\n").replace(/"(?:[^"\\]|\\.)*"/g, "");
+}
+
 /** A property's name, clear of those that every object inherits. */
 export function propertyKey(name: string): string {
   return name in Object.prototype ? `${name}$` : name;
