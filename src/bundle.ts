@@ -27,6 +27,7 @@ await build({
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
+  // It inlines the constants that the search indexes its arrays by.
   minifySyntax: true,
   format: "esm",
   platform: "node",

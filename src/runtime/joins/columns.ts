@@ -84,9 +84,8 @@ export class RegionColumns<S> {
     const sets = this.sets;
     const columns = this.scratch;
     let count = 0;
-    for (const entry of this.carried) {
-      if (!sets.contains(set, entry.source)) continue;
-      const { column, isOutput, readUntil, equal, outrankedBy } = entry;
+    for (const { column, source, isOutput, readUntil, equal, outrankedBy } of this.carried) {
+      if (!sets.contains(set, source)) continue;
       const joinsLater =
         equal !== undefined && !sets.contains(set, equal.leaves) && !sets.overlap(set, outrankedBy);
       if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns[count++] = column;

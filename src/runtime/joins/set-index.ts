@@ -46,15 +46,17 @@ export class NarrowIndex implements SetIndex<number> {
   }
 }
 
-/** By text, since a `Map` hashes only the lowest 64 bits of a `bigint`. */
-export class WideIndex implements SetIndex<bigint> {
-  private readonly indexes = new Map<string, number>();
+/** A `Map`, by the sets' keys. */
+export class KeyedIndex<S> implements SetIndex<S> {
+  private readonly indexes = new Map<unknown, number>();
 
-  get(set: bigint): number {
-    return this.indexes.get(set.toString(32)) ?? -1;
+  constructor(private readonly key: (set: S) => unknown) {}
+
+  get(set: S): number {
+    return this.indexes.get(this.key(set)) ?? -1;
   }
 
-  add(set: bigint, index: number): void {
-    this.indexes.set(set.toString(32), index);
+  add(set: S, index: number): void {
+    this.indexes.set(this.key(set), index);
   }
 }

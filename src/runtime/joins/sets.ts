@@ -1,4 +1,4 @@
-import { NarrowIndex, type SetIndex, WideIndex } from "./set-index.js";
+import { KeyedIndex, NarrowIndex, type SetIndex } from "./set-index.js";
 
 /**
  * Sets of a region's leaves, as bits. The same algorithms run on machine integers up to 31 leaves, and on
@@ -67,7 +67,7 @@ export const wideSets: Sets<bigint> = {
   empty: 0n,
   stepCost: 6,
   key: (set) => set.toString(32),
-  newIndex: () => new WideIndex(),
+  newIndex: () => new KeyedIndex(wideSets.key),
   of: wideBit,
   upTo: (leaf) => wideBit(leaf + 1) - 1n,
   or: (a, b) => a | b,

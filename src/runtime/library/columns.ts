@@ -1,4 +1,4 @@
-import { emptyList, grown } from "../lists/short.js";
+import { filterMap } from "../lists/methods.js";
 import type { Column, Columns, Ordering } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import type { Table } from "../plan/table.js";
@@ -12,12 +12,7 @@ export interface EquiKey {
 }
 
 export function equiKeys(on: Conjuncts, left: Rel, right: Rel): readonly EquiKey[] {
-  let keys = emptyList<EquiKey>();
-  for (const conjunct of on) {
-    const key = equiKey(conjunct, left, right);
-    if (key) keys = grown(keys, key);
-  }
-  return keys;
+  return filterMap(on, (conjunct) => equiKey(conjunct, left, right));
 }
 
 function equiKey(conjunct: Scalar, left: Rel, right: Rel): EquiKey | undefined {

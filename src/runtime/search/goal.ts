@@ -43,10 +43,8 @@ export class Goal {
   isSolved = false;
   /** Candidates above this cannot win. It stays infinite when pruning is off. */
   bound = Infinity;
-  /** What its asker can afford. */
-  limit = Infinity;
-  /** The last limit under which it had no plan, and how many limits it has failed under. */
-  exceeds = -Infinity;
+  /** What its last asker could afford, and under how many limits it has found no plan. */
+  limit = -Infinity;
   failures = 0;
   /** The least that the inputs of the member at hand can cost, and that member's position. */
   floor = 0;
@@ -182,7 +180,6 @@ export class Goal {
   finish(): void {
     this.isSolved = this.limit === Infinity || (this.best !== undefined && this.best.least <= this.limit);
     if (this.isSolved) return;
-    this.exceeds = this.limit;
     this.failures++;
     this.best = undefined;
     this.isStarted = false;

@@ -8,6 +8,14 @@ import type { Search } from "./search.js";
 
 const UNKNOWN = -0.5;
 
+/** The best that a group's pairs could do, in the terms by which `Goal.compare` orders candidates. */
+interface Favourite {
+  readonly way: number;
+  readonly least: number;
+  readonly second: number;
+  readonly rule: Quote["rule"];
+}
+
 /**
  * Offers goals the pairs of one region. Nearly all pairs lose, so each is first quoted: its cheapest operator
  * over the cheapest plans for its sides, with nothing kept. Only a pair whose quote can win is implemented.
@@ -17,15 +25,8 @@ export class PairSearch {
   /** For each set, the first two terms of its cheapest plan. */
   private readonly least: number[];
   private readonly second: number[];
-  /** For each set that a quote settled, the way and the operator that gave it. */
-  private readonly settledWay: number[];
-  private readonly settledRule: Quote["rule"][];
-  private readonly favourite = {
-    way: END,
-    rule: undefined as Quote["rule"],
-    least: Infinity,
-    second: Infinity,
-  };
+  /** For each set whose pairs were all quoted. */
+  private readonly favourites: (Favourite | undefined)[];
   /** For each way, its quote. Only goals that the favourite does not settle need it. */
   private quotes: Float64Array | undefined = undefined;
   private readonly cursor: JoinPair;
@@ -47,8 +48,7 @@ export class PairSearch {
     const { length } = space.pairs.sets;
     this.least = Array<number>(length).fill(UNKNOWN);
     this.second = this.least.slice();
-    this.settledWay = Array<number>(length).fill(END);
-    this.settledRule = Array<Quote["rule"]>(length).fill(undefined);
+    this.favourites = Array<Favourite | undefined>(length);
     this.cursor = new JoinPair(space, 0);
     this.quote = new Quote(this.cursor.left);
   }
@@ -78,30 +78,20 @@ export class PairSearch {
 
   /** Whether the best quote came true, so that no other pair can win. */
   private implementFavourite(goal: Goal, group: JoinGroup): boolean {
-    if (!this.recallFavourite(group.index) && !this.findFavourite(group)) return false;
-    const { way, least, second, rule } = this.favourite;
+    const favourite = this.favouriteOf(group);
+    if (!favourite) return false;
+    const { way, least, second, rule } = favourite;
     this.implementWay(goal, way, this.floorOf(way & ~1));
     const { best } = goal;
     return this.isComparable && best?.least === least && best.second === second && best.rule === rule;
   }
 
-  private recallFavourite(index: number): boolean {
-    const way = this.settledWay[index] as number;
-    const rule = this.settledRule[index];
-    return this.favour(way, rule, this.least[index] as number, this.second[index] as number);
+  private favouriteOf(group: JoinGroup): Favourite | undefined {
+    return (this.favourites[group.index] ??= this.findFavourite(group));
   }
 
-  private favour(way: number, rule: Quote["rule"], least: number, second: number): boolean {
-    const { favourite } = this;
-    favourite.way = way;
-    favourite.rule = rule;
-    favourite.least = least;
-    favourite.second = second;
-    return way !== END;
-  }
-
-  /** Leaves in `favourite` the best that the group's pairs could do. False if they can do nothing, or a cost is invalid. */
-  private findFavourite(group: JoinGroup): boolean {
+  /** `undefined` if no operator applies to any pair, or a cost is invalid. */
+  private findFavourite(group: JoinGroup): Favourite | undefined {
     const { data } = this.space.pairs;
     const { quote } = this;
     let best = END;
@@ -114,7 +104,7 @@ export class PairSearch {
         this.price(group, way, floor);
         const { least: cost, second: tieBreak } = quote;
         if (cost > least || cost === Infinity) continue;
-        if (Number.isNaN(cost)) return false;
+        if (Number.isNaN(cost)) return undefined;
         if (cost === least && (tieBreak > second || (tieBreak === second && !this.winsTie(way, best, rule))))
           continue;
         best = way;
@@ -123,7 +113,7 @@ export class PairSearch {
         rule = quote.rule;
       }
     }
-    return this.favour(best, rule, least, second);
+    return best === END ? undefined : { way: best, least, second, rule };
   }
 
   /** Between the way just priced and another at the same cost, as `Goal.compare` decides. */
@@ -193,13 +183,10 @@ export class PairSearch {
    */
   private settleByQuote(group: JoinGroup): boolean {
     const hasOnlyPairs = this.absorbing.length + group.stored.length + group.twins.length === 0;
-    if (!hasOnlyPairs || !this.isComparable || group.plain || !this.findFavourite(group)) return false;
-    const { way, rule, least, second } = this.favourite;
-    if (rule?.requires) return false;
-    this.settledWay[group.index] = way;
-    this.settledRule[group.index] = rule;
-    this.least[group.index] = least;
-    this.second[group.index] = second;
+    const favourite = hasOnlyPairs && this.isComparable && !group.plain && this.favouriteOf(group);
+    if (!favourite || favourite.rule?.requires) return false;
+    this.least[group.index] = favourite.least;
+    this.second[group.index] = favourite.second;
     return true;
   }
 

@@ -26,7 +26,7 @@ import {
 /** After this many failures under ever higher limits, a goal is solved outright. */
 const MOST_FAILURES = 3;
 
-/** Top-down search over the memo: each goal is solved once, and keeps its winner. */
+/** Top-down search over the memo: each goal keeps its winner. */
 export class Search {
   readonly prunes: boolean;
   /** An `inputs` clause adds up in another order than a bound does. */
@@ -110,7 +110,7 @@ export class Search {
    */
   solve(goal: Goal, limit = Infinity): Candidate | undefined {
     if (goal.isStarted) return goal.isSolved ? goal.best : undefined;
-    if (limit <= goal.exceeds) return undefined;
+    if (limit <= goal.limit) return undefined;
     goal.limit = goal.failures < MOST_FAILURES ? limit : Infinity;
     goal.isStarted = true;
     this.agenda.run(goal);
