@@ -1,4 +1,4 @@
-import { filterMap } from "../lists/methods.js";
+import { emptyList, grown } from "../lists/short.js";
 import type { Column, Columns, Ordering } from "../plan/column.js";
 import type { Conjuncts, Scalar } from "../plan/scalar.js";
 import type { Table } from "../plan/table.js";
@@ -12,7 +12,13 @@ export interface EquiKey {
 }
 
 export function equiKeys(on: Conjuncts, left: Rel, right: Rel): readonly EquiKey[] {
-  return filterMap(on, (conjunct) => equiKey(conjunct, left, right));
+  // Not `filterMap`: every estimate of a join comes here, and its closure would cost large stars 5%.
+  let keys = emptyList<EquiKey>();
+  for (const conjunct of on) {
+    const key = equiKey(conjunct, left, right);
+    if (key) keys = grown(keys, key);
+  }
+  return keys;
 }
 
 function equiKey(conjunct: Scalar, left: Rel, right: Rel): EquiKey | undefined {
