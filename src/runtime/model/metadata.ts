@@ -1,4 +1,5 @@
 import { describe } from "../describe.js";
+import { emptyList } from "../lists/short.js";
 import type { Planning } from "../planning.js";
 import type { Rel } from "../rel.js";
 import type { Model } from "./model.js";
@@ -57,7 +58,8 @@ export class Attribute<T> {
 
   keep(rel: Rel, value: T): T {
     if (rel.id >= this.values.length) this.values.length = roomFor(rel.planning);
-    return (this.values[rel.id] = value);
+    // Most lists are empty. One for all stays in the processor's cache.
+    return (this.values[rel.id] = Array.isArray(value) && value.length === 0 ? (emptyList() as T) : value);
   }
 }
 
