@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { parseSchema } from "../../src/catalog/schema/index.js";
-import { openForAnalysis } from "../../src/engines/duckdb/index.js";
+import { openDuckDb, openForAnalysis } from "../../src/engines/duckdb/index.js";
 import { findData } from "../../src/engines/files.js";
 import { folderWith } from "../support/folder.js";
 
@@ -65,6 +65,25 @@ describe("a CSV file", () => {
       ["1", 7],
       ["2", 8],
     ]);
+  });
+
+  it.each(["optimized", "pinned", "written"])(
+    "is read in mode %s without a join, which would shuffle its rows and show in profiles",
+    async (mode) => {
+      const at = folderWith({ "t.csv": "id;price;day;note\n1;1,5;31.01.2024;a\n;;;\nNA;-;None;b\n" });
+      const engine = await openDuckDb({ data: at() });
+      const { root } = await engine.profile("FROM t", { mode });
+      await engine.close();
+      const kinds = (node) => [node.kind, ...node.inputs.flatMap(kinds)];
+      expect(kinds(root).filter((kind) => kind !== "project" && kind !== "filter")).toEqual(["scan"]);
+    },
+  );
+
+  it("has NULL for each marker of a missing value, and for nothing that only resembles one", async () => {
+    const markers = ["", "-", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", " None "];
+    const { rows } = await read(`a,b\n${["-1", ...markers].map((text, at) => `${at},${text}\n`).join("")}`);
+    expect(rows).toEqual([[0, -1], ...markers.map((_, at) => [at + 1, null])]);
+    expect((await read("a,b\n1,2\n3,NAT\n")).columns).toBe("a bigint, b varchar");
   });
 
   it("keeps codes, long integers, line breaks and rows that start with #", async () => {

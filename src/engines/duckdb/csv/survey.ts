@@ -3,8 +3,11 @@ import type { Row } from "../../engine.js";
 import { identifier, string } from "../quote.js";
 import type { Spelling } from "./spellings.js";
 
-/** Among numbers or dates, these stand for NULL. */
-const MISSING = ["", "-", "NULL", "null", "Null", "NA", "N/A", "n/a", "#N/A", "None"];
+/**
+ * Among numbers or dates, these stand for NULL. A pattern, since DuckDB makes a hash join of each long IN list:
+ * one for each column would shuffle the rows, show in profiles, and take minutes to plan for a wide file.
+ */
+const MISSING = "|-|NULL|null|Null|NA|N/A|n/a|#N/A|None";
 
 export interface TextColumn {
   readonly name: string;
@@ -35,7 +38,7 @@ export type Aggregate = (items: readonly string[]) => Promise<Row>;
 /** SQL for a column's text, trimmed, or NULL where that stands for a missing value. */
 export function presentText(name: string): string {
   const text = `trim(${identifier(name)})`;
-  return `CASE WHEN ${text} NOT IN (${MISSING.map(string).join(", ")}) THEN ${text} END`;
+  return `CASE WHEN NOT regexp_full_match(${text}, ${string(MISSING)}) THEN ${text} END`;
 }
 
 /** Reads the file at most three times, however many columns and spellings there are. */
