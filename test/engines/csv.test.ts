@@ -86,6 +86,18 @@ describe("a CSV file", () => {
     expect((await read("a,b\n1,2\n3,NAT\n")).columns).toBe("a bigint, b varchar");
   });
 
+  it("may have hundreds of columns, also under the names that its survey uses", async () => {
+    const names = ["text", "indented", "misfit"].flatMap((stem) =>
+      Array.from({ length: 100 }, (_, at) => `${stem}${99 - at}`),
+    );
+    const values = names.map((_, at) => (at % 3 === 0 ? `x${at}` : at));
+    const { columns, rows } = await read(`${names}\n${values}\n`);
+    expect(columns).toBe(
+      names.map((name, at) => `${name} ${at % 3 === 0 ? "varchar" : "bigint"}`).join(", "),
+    );
+    expect(rows).toEqual([values]);
+  });
+
   it("keeps codes, long integers, line breaks and rows that start with #", async () => {
     const { rows } = await read('tag,zip,big,text\n#1,01234,99999999999999999999,"a\nb"\nx,56789,N/A,NA\n');
     expect(rows).toEqual([

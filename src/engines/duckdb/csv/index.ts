@@ -22,8 +22,10 @@ export async function csvSelection(
 ): Promise<Selection> {
   const { signal, warn } = options;
   const { reader, delimiter, columns: sniffed } = await sniffDialect(session, table, declared, options);
-  const aggregate: Aggregate = async (items) =>
-    (await session.query(`SELECT ${items.join(", ")} FROM ${reader}`, { signal })).rows[0] ?? [];
+  const aggregate: Aggregate = async (...lists) => {
+    const sql = lists.reduce((from, items) => `(SELECT ${items.join(", ")} FROM ${from})`, reader);
+    return (await session.query(sql, { signal })).rows[0] ?? [];
+  };
   const all = (await session.columns(`FROM ${reader}`, { signal })).filter(({ name }) =>
     isOwnColumn(table, name),
   );

@@ -32,8 +32,8 @@ export interface Trial {
   readonly misfit: string;
 }
 
-/** Computes SQL aggregates over the whole file. */
-export type Aggregate = (items: readonly string[]) => Promise<Row>;
+/** Nests SELECT lists over the whole file, each reading the one before it. The last holds aggregates. */
+export type Aggregate = (...lists: readonly (readonly string[])[]) => Promise<Row>;
 
 /** SQL for a column's text, trimmed, or NULL where that stands for a missing value. */
 export function presentText(name: string): string {
@@ -43,10 +43,16 @@ export function presentText(name: string): string {
 
 /** Reads the file at most three times, however many columns and spellings there are. */
 export async function survey(columns: readonly TextColumn[], aggregate: Aggregate): Promise<Field[]> {
+  // Named once: DuckDB's own search for repeated expressions is quadratic, and does not look inside CASE.
+  const texts = columns.flatMap(({ name }, at) => [
+    `${presentText(name)} AS text${at}`,
+    `starts_with(${identifier(name)}, ' ') AS indented${at}`,
+  ]);
   const outline = await aggregate(
-    columns.flatMap(({ name }) => [
-      `bool_and(starts_with(${identifier(name)}, ' '))`,
-      ...["count", "min", "max"].map((call) => `${call}(${presentText(name)})`),
+    texts,
+    columns.flatMap((_, at) => [
+      `bool_and(indented${at})`,
+      ...["count", "min", "max"].map((call) => `${call}(text${at})`),
     ]),
   );
   const fields = columns.map((column, at): Field => {
@@ -69,9 +75,15 @@ export async function survey(columns: readonly TextColumn[], aggregate: Aggregat
   });
 
   async function attempt(choose: (field: Field) => readonly Spelling[]): Promise<void> {
-    const pairs = fields.flatMap((field) => choose(field).map((spelling) => ({ field, spelling })));
+    const pairs = fields.flatMap((field, at) =>
+      choose(field).map((spelling) => ({ field, spelling, text: `text${at}` })),
+    );
     if (pairs.length === 0) return;
-    const results = await aggregate(pairs.flatMap(({ field, spelling }) => misfitsOf(field.name, spelling)));
+    const results = await aggregate(
+      texts,
+      pairs.map(({ text, spelling }, at) => `${ifMisfit(text, spelling)} AS misfit${at}`),
+      pairs.flatMap((_, at) => [`count(misfit${at})`, `min(misfit${at})`]),
+    );
     for (const [at, { field, spelling }] of pairs.entries()) {
       field.trials.push({ spelling, misfits: Number(results[2 * at]), misfit: String(results[2 * at + 1]) });
     }
@@ -84,10 +96,8 @@ export async function survey(columns: readonly TextColumn[], aggregate: Aggregat
   return fields;
 }
 
-/** SQL for how many values a spelling does not fit, and for one of them. */
-function misfitsOf(name: string, { pattern, parse, type }: Spelling): string[] {
-  const text = presentText(name);
+/** SQL for the text where a spelling does not fit it, and for NULL elsewhere. */
+function ifMisfit(text: string, { pattern, parse, type }: Spelling): string {
   const fits = `regexp_full_match(${text}, ${string(pattern)}, 'i') AND ${parse(text, type)} IS NOT NULL`;
-  const misfit = `CASE WHEN NOT (${fits}) THEN ${text} END`;
-  return [`count(${misfit})`, `min(${misfit})`];
+  return `CASE WHEN NOT (${fits}) THEN ${text} END`;
 }
