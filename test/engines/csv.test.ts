@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { parseSchema } from "../../src/catalog/schema/index.js";
-import { openDuckDb, openForAnalysis } from "../../src/engines/duckdb/index.js";
+import { analysisThreads, openDuckDb, openForAnalysis } from "../../src/engines/duckdb/index.js";
 import { findData } from "../../src/engines/files.js";
 import { folderWith } from "../support/folder.js";
 
@@ -96,6 +96,23 @@ describe("a CSV file", () => {
       names.map((name, at) => `${name} ${at % 3 === 0 ? "varchar" : "bigint"}`).join(", "),
     );
     expect(rows).toEqual([values]);
+  });
+
+  it("is parsed by fewer threads the wider it is, and analyzed by all", async () => {
+    expect([1, 250, 500, 2000].map((columns) => analysisThreads(columns, 16))).toEqual([8, 8, 4, 1]);
+    const names = Array.from({ length: 1001 }, (_, at) => `c${at}`);
+    const at = folderWith({ "t.csv": `${names}\n${names.map(() => "x")}\n` });
+    const engine = await openForAnalysis(findData(at()), [], () => {});
+    const { rows } = await engine.query("SELECT current_setting('threads')");
+    await engine.close();
+    expect(rows).toEqual([[analysisThreads(1)]]);
+  });
+
+  it("is refused past 2,000 columns", async () => {
+    const numbers = Array.from({ length: 2001 }, (_, at) => at);
+    await expect(read(`c${numbers.join(",c")}\n${numbers}\n`)).rejects.toThrow(
+      "t.csv has 2001 columns, and a CSV file may have 2000",
+    );
   });
 
   it("keeps codes, long integers, line breaks and rows that start with #", async () => {

@@ -5,6 +5,7 @@ import type { Warn } from "../../catalog/text.js";
 import type { Engine } from "../engine.js";
 import { type Data, findData } from "../files.js";
 import { analyzeTables } from "./analyze.js";
+import { MAX_CSV_COLUMNS } from "./csv/index.js";
 import { digest } from "./digest.js";
 import { profile } from "./profile.js";
 import { pattern } from "./quote.js";
@@ -32,7 +33,12 @@ export async function openDuckDb(options: DuckDbOptions = {}): Promise<Engine> {
 }
 
 /** DuckDB wants some 125 MB for each thread, and spills to disk past its limit. */
-const ANALYSIS = { memory_limit: "1GB", threads: String(Math.min(availableParallelism(), 8)) };
+const ANALYSIS = { memory_limit: "1GB", threads: String(analysisThreads(1)) };
+
+/** Each thread holds a batch of every column that is being parsed, and those cannot spill. */
+export function analysisThreads(columns: number, cores: number = availableParallelism()): number {
+  return Math.min(cores, 8, Math.floor(MAX_CSV_COLUMNS / columns));
+}
 
 /** In bounded memory. A CSV file is parsed once into a table, since each column is read on its own. */
 export function openForAnalysis(
@@ -41,7 +47,9 @@ export function openForAnalysis(
   warn: Warn,
   signal?: AbortSignal,
 ): Promise<Engine> {
-  return open(data, { schema, warn, signal, copy: (table) => table.format === "csv" }, ANALYSIS);
+  const makeRoom = (session: Session, columns: number): Promise<void> =>
+    session.execute(`SET threads = ${analysisThreads(columns)}`, { signal });
+  return open(data, { schema, warn, signal, makeRoom, copy: (table) => table.format === "csv" }, ANALYSIS);
 }
 
 async function open(

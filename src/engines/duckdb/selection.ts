@@ -4,6 +4,7 @@ import type { Warn } from "../../catalog/text.js";
 import { kindOfType, type SqlType } from "../../runtime/plan/value.js";
 import type { FileTable } from "../files.js";
 import { identifier } from "./quote.js";
+import type { Session } from "./session.js";
 
 /** How a table's files are read: the items of a SELECT, and what follows its FROM. */
 export interface Selection {
@@ -14,6 +15,8 @@ export interface Selection {
 export interface ReadOptions {
   readonly warn?: Warn | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Awaited before so many columns are parsed at once. */
+  readonly makeRoom?: ((session: Session, columns: number) => Promise<void>) | undefined;
 }
 
 /** What every `from` also offers: the file of each row. */

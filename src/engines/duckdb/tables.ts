@@ -38,18 +38,20 @@ export async function mountFiles(
   tables: readonly FileTable[],
   mounting: Mounting,
 ): Promise<TableSource[]> {
-  const { schema, signal, warn } = mounting;
+  const { schema, signal, makeRoom } = mounting;
   const sources: TableSource[] = [];
   for (const table of tables) {
     await blaming(table.path, async () => {
       const select = table.format === "csv" ? csvSelection : parquetSelection;
-      const { columns, from } = await select(session, table, named(schema, table.name), { signal, warn });
+      const { columns, from } = await select(session, table, named(schema, table.name), mounting);
       const relation = `${mounting.copy(table) ? "TABLE" : "VIEW"} ${identifier(table.name)}`;
       await session.execute(`CREATE ${relation} AS SELECT ${columns.join(", ")} FROM ${from}`, { signal });
       const rowsWithFile = `SELECT ${columns.join(", ")}, ${FILE_COLUMN} FROM ${from}`;
       sources.push({ name: table.name, origin: table, rowsWithFile });
     });
   }
+  // From here on, columns are read one at a time.
+  await makeRoom?.(session, 1);
   return sources;
 }
 

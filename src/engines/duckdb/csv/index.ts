@@ -10,6 +10,9 @@ import { isUnnamed, sniffDialect } from "./dialect.js";
 import { type Convention, declaredSpellings, guessedSpellings, type Spelling } from "./spellings.js";
 import { type Aggregate, type Field, presentText, survey } from "./survey.js";
 
+/** What one thread can parse at once in 1 GB. */
+export const MAX_CSV_COLUMNS = 2000;
+
 /**
  * Reads CSV files as text, and gives each column the first spelling that fits all its values. DuckDB's own
  * guess rests on the first rows, knows no decimal comma, and takes 01/02/2024 for February without a word.
@@ -20,7 +23,7 @@ export async function csvSelection(
   declared: TableEntry | undefined,
   options: ReadOptions,
 ): Promise<Selection> {
-  const { signal, warn } = options;
+  const { signal, warn, makeRoom } = options;
   const { reader, delimiter, columns: sniffed } = await sniffDialect(session, table, declared, options);
   const aggregate: Aggregate = async (...lists) => {
     const sql = lists.reduce((from, items) => `(SELECT ${items.join(", ")} FROM ${from})`, reader);
@@ -29,6 +32,15 @@ export async function csvSelection(
   const all = (await session.columns(`FROM ${reader}`, { signal })).filter(({ name }) =>
     isOwnColumn(table, name),
   );
+  if (all.length > MAX_CSV_COLUMNS) {
+    throw new CostcError(
+      `${table.path} has ${all.length} columns, and a CSV file may have ${MAX_CSV_COLUMNS}`,
+      {
+        help: "leave out the columns that no query reads, or save it as Parquet",
+      },
+    );
+  }
+  await makeRoom?.(session, all.length);
   const texts = all
     .filter(({ name }) => !table.partitionedBy.includes(name))
     .map(({ name }) => {
