@@ -75,7 +75,10 @@ it.each([
   ["a int NOT NULL, b int", "`t.a` not null, but it is NULL in 1 row"],
   ["a int, b int PRIMARY KEY", "(b) a key of `t`, but (2) is there more than once"],
 ])("refuses a schema that the data contradicts: %s", async (columns, message) => {
-  const at = folderWith({ "data/t.csv": "a,b\n1,2\n,2\n", "s.sql": `CREATE TABLE t (${columns})` });
+  const at = folderWith({
+    "data/t.csv": "a,b\n3,9\n4,9\n5,7\n6,7\n1,2\n,2\n",
+    "s.sql": `CREATE TABLE t (${columns})`,
+  });
   await expect(run(at, { schema: at("s.sql") })).rejects.toThrow(message);
 });
 

@@ -179,7 +179,7 @@ async function checkFacts(
     if (key.some((name) => named(columns, name)?.distinct === rows)) continue;
     const list = key.map(identifier).join(", ");
     const present = key.map((name) => `${identifier(name)} IS NOT NULL`).join(" AND ");
-    const sql = `SELECT ${list} FROM ${identifier(table.name)} WHERE ${present} GROUP BY ALL HAVING count(*) > 1 LIMIT 1`;
+    const sql = `SELECT ${list} FROM ${identifier(table.name)} WHERE ${present} GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1`;
     const [repeated] = (await session.query(sql, options)).rows;
     if (repeated)
       throw refuse(
