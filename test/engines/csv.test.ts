@@ -138,6 +138,8 @@ describe("a CSV file", () => {
     ["a;b\nx;1.234\ny;5.678\n", "may have a decimal point or a decimal comma"],
     ["a,b\n1,2\n3,4,5\n6,7\n", "Line: 3"],
     ["a,b\n1,2\n3,4\n5,6,7\n", "line 4 has 3 fields"],
+    ['a,b\n1,x\n2\n3,y\n4,"y, z"\n', "Line: 3"],
+    ['a,b\nu,x\n  \nv,y\nw,"y, z"\n', "Line: 3"],
     ['a,b\n1,"x\n2,y\n', "unterminated quote"],
     ["", "is empty"],
     ["a\n1\n1.5\n", 'declared integer, but holds "1.5"', "CREATE TABLE t (a int)"],

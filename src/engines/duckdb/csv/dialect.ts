@@ -64,6 +64,11 @@ export async function sniffDialect(
   }
 
   let sniffed = await sniff();
+  if (sniffed.SkipRows > 0 && sniffed.Quote === "(empty)") {
+    // To be rid of an odd line, DuckDB may split a quoted value and drop all above it. Reading stops at that line.
+    const lenient = await sniff(", ignore_errors = true");
+    if (lenient.Quote !== "(empty)" && lenient.SkipRows < sniffed.SkipRows) sniffed = lenient;
+  }
   const lone = sniffed.Columns.length === 1 ? (sniffed.Columns[0]?.name ?? "") : "";
   // Hive's own separator, which DuckDB does not try.
   if (lone.includes("\x01")) sniffed = await sniff(", delim = chr(1)");
