@@ -10,8 +10,14 @@ import { emitOperators, OPERATORS_FOLDER } from "./compiler/generate/operators.j
 import { withTables } from "./compiler/generate/reference.js";
 
 applyChanges(OPERATORS_FOLDER, await changesFor(OPERATORS_FOLDER, emitOperators()), true);
-writeFileSync("docs/library.md", await withTables(readFileSync("docs/library.md", "utf8")));
-await writeFormatted("docs/catalog.md", withFieldTables(readFileSync("docs/catalog.md", "utf8")));
+writeFileSync(
+  "docs/reference/library.md",
+  await withTables(readFileSync("docs/reference/library.md", "utf8")),
+);
+await writeFormatted(
+  "docs/reference/catalog.md",
+  withFieldTables(readFileSync("docs/reference/catalog.md", "utf8")),
+);
 await writeFormatted("docs/catalog.schema.json", JSON.stringify(jsonSchema()));
 await writeFormatted("docs/costc.schema.json", JSON.stringify(PROJECT_SCHEMA));
 

@@ -40,7 +40,7 @@ function schemaOf(shape: Shape, isOptional: boolean): object {
   };
 }
 
-/** docs/catalog.md, with each table that is headed like "Field of a column" written anew. */
+/** docs/reference/catalog.md, with each table that is headed like "Field of a column" written anew. */
 export function withFieldTables(page: string): string {
   const records = Object.values<object>(format).filter((shape): shape is Fields => "what" in shape);
   return page.replace(

@@ -10,7 +10,7 @@ const run = (text: string, ...more: string[]) =>
 const saved = () => readFileSync(file("a.plans"), "utf8");
 
 test("the manual's case passes, however it is saved", async () => {
-  const text = /```text\n(.*?)```/s.exec(readFileSync("docs/testing.md", "utf8"))?.[1] as string;
+  const text = /```text\n(.*?)```/s.exec(readFileSync("docs/reference/testing.md", "utf8"))?.[1] as string;
   const retyped = text.replace("uses:", "Uses :").replaceAll("\n", " \n\n");
   for (const each of [text, `\uFEFF${text.replaceAll("\n", "\r\n")}`, `# Notes\n\n${retyped}`])
     expect(await run(each)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 case: 1 passed") });

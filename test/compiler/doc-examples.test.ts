@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "../../grammar/parser.js";
 import { formatDiagnostics } from "../../src/compiler/diagnostics.js";
@@ -7,9 +7,8 @@ import { packageRoot } from "../../src/compiler/package-root.js";
 import { typeErrors } from "../support/typescript.js";
 import { checkTexts } from "./check/support.js";
 
-const pages = ["README.md", ...readdirSync(join(packageRoot, "docs")).map((file) => `docs/${file}`)].filter(
-  (page) => page.endsWith(".md") && existsSync(join(packageRoot, page)),
-);
+const docs = readdirSync(join(packageRoot, "docs"), { recursive: true }).map((file) => `docs/${file}`);
+const pages = ["README.md", "CHANGELOG.md", ...docs].filter((page) => page.endsWith(".md"));
 
 const blocks = pages.flatMap((page) => {
   const text = readFileSync(join(packageRoot, page), "utf8");
@@ -30,6 +29,27 @@ test.each(blocks.filter(({ isFragment }) => isFragment))("the fragment at $place
     readings.some((text) => parse(text).problems.length === 0),
     parse(code).problems[0]?.message,
   ).toBe(true);
+});
+
+test("every link leads to a file, and to a heading in it", () => {
+  const prose = (path) => readFileSync(path, "utf8").replace(/^ *```[^]*?^ *```/gm, "");
+  const anchors = (path) =>
+    [...prose(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap((page) => {
+    const path = join(packageRoot, page);
+    return [...prose(path).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(path), file) : path;
+        return !existsSync(target) || (anchor !== undefined && !anchors(target).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`);
+  });
+  expect(broken).toEqual([]);
 });
 
 test("the TypeScript examples pass the strict type checker", () => {

@@ -36,7 +36,7 @@ npx tsc
 expect 'BloomJoin' npx tsx main.ts
 
 # The tutorial puts another model under the same program.
-awk '/^```$/ && inside { exit } inside; /^```cost$/ { inside = 1 }' "$root/docs/tutorial.md" >mine.cost
+awk '/^```$/ && inside { exit } inside; /^```cost$/ { inside = 1 }' "$root/docs/guides/tutorial.md" >mine.cost
 expect 'planner.ts' npx costc build mine.cost --out generated
 expect 'MapSideAggregate' npx tsx main.ts
 

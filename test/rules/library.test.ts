@@ -8,9 +8,9 @@ import { emitModel } from "../../src/compiler/emit/index.js";
 import { checkTexts, here } from "../compiler/check/support.js";
 import { typeErrors } from "../support/typescript.js";
 
-const page = readFileSync(join(packageRoot, "docs/library.md"), "utf8").replaceAll("\r\n", "\n");
+const page = readFileSync(join(packageRoot, "docs/reference/library.md"), "utf8").replaceAll("\r\n", "\n");
 
-test("docs/library.md is current: `npm run generate` writes its tables", async () => {
+test("docs/reference/library.md is current: `npm run generate` writes its tables", async () => {
   expect(page).toBe(await withTables(page));
 });
 

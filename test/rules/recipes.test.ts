@@ -8,7 +8,7 @@ import { folderWith } from "../support/folder.js";
 import { typeErrors } from "../support/typescript.js";
 import { operatorsOf, planOn, table } from "./planning.js";
 
-const page = readFileSync(join(packageRoot, "docs", "recipes.md"), "utf8");
+const page = readFileSync(join(packageRoot, "docs/guides/recipes.md"), "utf8");
 const recipes = Object.fromEntries(
   [...page.matchAll(/^## (.*)[^]*?^```cost\n([^]*?)^```/gm)].map(([, title, code]) => [title, code]),
 );

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 
 const EXAMPLE = `
-An editor starts this command and talks to it; docs/editors.md has the settings for VS Code and Neovim.
+An editor starts this command and talks to it; docs/guides/editors.md has the settings for VS Code and Neovim.
 
 Example:
   costc lsp --stdio`;

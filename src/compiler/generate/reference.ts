@@ -18,7 +18,7 @@ const HEADINGS: Readonly<Record<string, readonly string[]>> = {
   records: ["Record", "Fields"],
 };
 
-/** docs/library.md with its tables written anew. Throws if a builtin belongs in none of them. */
+/** docs/reference/library.md with its tables written anew. Throws if a builtin belongs in none of them. */
 export async function withTables(page: string): Promise<string> {
   const rows = rowsOfLibrary();
   const placed = new Set<string>();
@@ -36,7 +36,7 @@ export async function withTables(page: string): Promise<string> {
     return `<!-- ${names} -->\n\n${lines.map((line) => `| ${line.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`).join("")}`;
   });
   const lost = rows.find(({ on }) => !placed.has(on));
-  if (lost) throw new Error(`docs/library.md has no table for the members of ${lost.on}`);
+  if (lost) throw new Error(`docs/reference/library.md has no table for the members of ${lost.on}`);
   return format(text, { parser: "markdown" });
 }
 

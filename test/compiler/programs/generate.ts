@@ -3,7 +3,7 @@ import { randomPattern, type Variable } from "./patterns.js";
 import * as t from "./types.js";
 import { BOOL, compare, equal, listOf, NUMBER, optionalOf, STRING, type Type } from "./types.js";
 
-// Random well-typed functions, each with its value by the rules of docs/language.md.
+// Random well-typed functions, each with its value by the rules of docs/reference/language.md.
 
 /** Source text, and its value given those of the variables. */
 export interface Term {
