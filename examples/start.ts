@@ -1,40 +1,37 @@
-// The whole job on a small scale: make data, analyze it, compile a model, and measure it against `hive`.
+// The whole job on a small scale: add an operator to a model, generate its planner, and measure what it gains.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { DuckDBInstance } from "@duckdb/node-api";
 
 const OUT = ".costc/start";
-const MODEL = "examples/array-join.cost";
+const MODEL = "examples/index-join.cost";
+const TABLES = `--engine pglite --data ${OUT}/data --schema examples/schema.sql`;
 
-async function generateData(): Promise<void> {
-  mkdirSync(`${OUT}/data`, { recursive: true });
-  const database = await DuckDBInstance.create(":memory:", { autoinstall_known_extensions: "false" });
-  const connection = await database.connect();
-  await connection.run(readFileSync("examples/generate.sql", "utf8"));
-  for (const [table] of (await connection.runAndReadAll("SHOW TABLES")).getRows()) {
-    await connection.run(`COPY ${table} TO '${OUT}/data/${table}.parquet'`);
-  }
-  connection.closeSync();
-  database.closeSync();
-}
-
-/** Runs a command as a user would type it. */
-function costc(line: string): void {
-  console.log(`\n$ costc ${line}`);
-  const args = [...process.execArgv, "src/cli/main.ts", ...line.split(" ")];
+function node(...args: string[]): void {
   const { status } = spawnSync(process.execPath, args, { stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }
 
-process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-console.log(`Writing a star schema of a million skewed sales to ${OUT}/data`);
-await generateData();
+/** Runs a command as a user would type it. */
+function costc(line: string): void {
+  console.log(`$ costc ${line}`);
+  node("dist/cli.js", ...line.split(" "));
+}
 
-const tables = `--catalog ${OUT}/catalog.json`;
-costc(`analyze ${OUT}/data --schema examples/schema.sql --out ${OUT}/catalog.json`);
-costc(`plan examples/queries/platinum-brands.sql --model ${MODEL} ${tables}`);
-costc(
-  `ab hive ${MODEL} examples/queries ${tables} --data ${OUT}/data --run --diffs 1 --html ${OUT}/report.html`,
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+console.log(`1. ${MODEL} adds one operator to a shipped model.\n`);
+console.log(readFileSync(MODEL, "utf8").replace(/^(?=.)/gm, "    "));
+
+console.log("2. costc checks it, units included, and generates its planner in TypeScript.\n");
+costc(`build ${MODEL} --out ${OUT}/planner`);
+
+console.log(
+  "\n3. Both models plan five queries over 100,000 sales, and an embedded PostgreSQL runs the plans.\n",
 );
-console.log(`\nOpen ${OUT}/report.html for the report.`);
+node(...process.execArgv, "examples/data.ts", `${OUT}/data`, "100000");
+costc(`ab duckdb ${MODEL} examples/lookups ${TABLES} --run --diffs 1 --html ${OUT}/report.html`);
+
+console.log(
+  `\nOpen ${OUT}/report.html for the report. To see the plans change, edit ${MODEL} and start again.`,
+);
