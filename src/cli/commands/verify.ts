@@ -17,7 +17,7 @@ const STYLES = { passed: "green", failed: "red", unverified: "yellow" } as const
 export function register(program: Command): void {
   const command = program
     .command("verify")
-    .description("test each rule of a model by running queries before and after it")
+    .description("Test each rule of a model, by running queries before and after it.")
     .argument("[model]", "a shipped model's name, or a .cost file", "hive")
     .option("--seed <n>", "the same seed gives the same inputs", wholeNumber(0), 1)
     .option("--rule <name>", "only this rule or fact; may be repeated", (name, names: string[] = []) => [
