@@ -1,13 +1,15 @@
-import { writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "simple-statistics";
+import { packageRoot } from "../../src/compiler/package-root.js";
 import type { Ours } from "./ours.js";
 import { figure, printTable, type Targets } from "./report.js";
 
-const RUNS = [1, 2, 3, 4, 5];
+const ROUNDS = 11;
 const RULE_COUNTS = [250, 500, 1000, 2000];
 
-/** `costc plan` from process start to exit. */
+/** `costc plan` from process start to exit, in turn with a bare Node. */
 export function coldStart(ours: Ours, targets: Targets): void {
   console.error("cold…");
   const write = (file: string, text: string): void => writeFileSync(join(ours.scratch, file), text);
@@ -18,25 +20,40 @@ export function coldStart(ours: Ours, targets: Targets): void {
   const plan = (model: string): number =>
     ours.command("plan", "query.sql", "--catalog", "catalog.json", "--model", model);
 
-  const shipped = median(RUNS.map(() => plan("hive")));
-  const edited = median(
-    RUNS.map((run) => {
-      write("mine.cost", `import "std/models/hive"\noverride cost MapJoin { io = base * ${run + 1} }\n`);
-      return plan("./mine.cost");
-    }),
-  );
-  const unchanged = median(RUNS.map(() => plan("./mine.cost")));
-  printTable(
-    "`costc plan` from a cold start",
-    ["model", "median ms"],
-    [
-      ["shipped", figure(shipped)],
-      ["the user's, just edited", figure(edited)],
-      ["the user's, unchanged", figure(unchanged)],
-    ],
-  );
-  targets.atMost("cold start: shipped model", shipped, 500, " ms");
-  targets.atMost("cold start: edited model", edited, 2000, " ms");
+  let edits = 0;
+  const edited = (file: string, text: string): number => {
+    write(file, `${text}\nparam _edit = ${edits++}\n`);
+    return plan(`./${file}`);
+  };
+  const override = 'import "std/models/hive"\noverride cost MapJoin { io = base * 2 }';
+  const operator = readFileSync(join(packageRoot, "examples/index-join.cost"), "utf8");
+
+  const cases = [
+    { name: "none: `node -e 0`", run: bareNode },
+    { name: "`hive`", limit: 3, run: () => plan("hive") },
+    { name: "`postgres`", limit: 3, run: () => plan("postgres") },
+    { name: "`hive` and an override, just edited", limit: 8, run: () => edited("override.cost", override) },
+    { name: "the same, unchanged", limit: 3, run: () => plan("./override.cost") },
+    { name: "`duckdb` and an operator, just edited", limit: 8, run: () => edited("operator.cost", operator) },
+  ];
+  // The first round fills the caches.
+  const rounds = Array.from({ length: ROUNDS + 1 }, () => cases.map(({ run }) => run())).slice(1);
+  const rows = cases.map(({ name, limit }, i) => {
+    const ratio = median(rounds.map((round) => (round[i] ?? NaN) / (round[0] ?? NaN)));
+    if (limit) targets.atMost(`cold start: ${name}`, ratio, limit, "×");
+    return [name, figure(median(rounds.map((round) => round[i] ?? NaN))), `${figure(ratio)}×`];
+  });
+  printTable("`costc plan` from a cold start", ["model", "median ms", "over `node -e 0`"], rows);
+  if (process.env.NODE_EXTRA_CA_CERTS)
+    console.log(
+      "NODE_EXTRA_CA_CERTS is set. It slows every start of Node alike, and so lowers these ratios.\n",
+    );
+}
+
+function bareNode(): number {
+  const start = performance.now();
+  execFileSync(process.execPath, ["-e", "0"], { stdio: "pipe" });
+  return performance.now() - start;
 }
 
 /** `costc build` into an empty folder, for the hive model with more and more rules added. */

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command, CommanderError } from "commander";
@@ -98,4 +97,4 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 process.on("uncaughtException", (error) => void fail(error).then(() => process.exit()));
 
-await main(process.argv.slice(2)).catch(fail);
+void main(process.argv.slice(2)).catch(fail);

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { withTables } from "../../src/compiler/generate/reference.js";
 import { members, records, variants } from "../../src/compiler/library/index.js";
 import { packageRoot } from "../../src/compiler/package-root.js";
-import { emitModel } from "../../src/compiler/emit/index.js";
+import { emitModel } from "../../src/compiler/build/typescript.js";
 import { checkTexts, here } from "../compiler/check/support.js";
 import { typeErrors } from "../support/typescript.js";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkModel } from "../../src/compiler/check/index.js";
-import { emitModel } from "../../src/compiler/emit/index.js";
+import { emitModel } from "../../src/compiler/build/typescript.js";
 import { packageRoot } from "../../src/compiler/package-root.js";
 import { folderWith } from "../support/folder.js";
 import { typeErrors } from "../support/typescript.js";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { checkModel } from "../check/index.js";
 import { CompileError, type Diagnostic } from "../diagnostics.js";
-import { emitModel } from "../emit/index.js";
 import { applyChanges, changesFor } from "./output.js";
 import { emitStandardLibrary } from "./standard.js";
+import { emitModel } from "./typescript.js";
 
 export interface CompileOptions {
   /** The folder for the generated files. */

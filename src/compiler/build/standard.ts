@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { checkModel } from "../check/index.js";
 import { CompileError } from "../diagnostics.js";
-import { emitModel, type GeneratedFile } from "../emit/index.js";
 import { standardModules } from "../resolve/sources.js";
+import type { GeneratedFile } from "./output.js";
+import { emitModel } from "./typescript.js";
 
 /** The standard library: a module for each file, a planner for each shipped model, and an index of both. */
 export function emitStandardLibrary(outDir: string): GeneratedFile[] {

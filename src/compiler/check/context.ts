@@ -34,8 +34,6 @@ export class Context {
   readonly holes: Hole[] = [];
   /** What the file imports, directly or not, in rising precedence. */
   readonly imported: readonly Context[];
-  readonly importedNames: Names;
-  readonly names: Names;
   /** Names that a broken declaration may have declared. Their absence is no further error. */
   readonly excused = new Set<string>();
   /** What misspelt names probably meant. */
@@ -51,8 +49,10 @@ export class Context {
   blind = false;
   /** The declaration being checked lost a clause to a syntax error. */
   damaged = false;
-  private readonly byKind = new Map<Declaration["kind"], Declaration[]>();
+  readonly byKind = new Map<Declaration["kind"], Declaration[]>();
   private readonly settling: Lazy[] = [];
+  private ownNames: Names | undefined = undefined;
+  private namesOfImports: Names | undefined = undefined;
   private ownBuiltins: Builtins | undefined = undefined;
 
   constructor(
@@ -60,9 +60,14 @@ export class Context {
     readonly imports: readonly Context[],
   ) {
     this.imported = [...new Set(imports.flatMap((context) => [...context.imported, context]))];
-    const modules = this.imported.map((context) => context.module);
-    this.importedNames = new Names(modules);
-    this.names = new Names(modules);
+  }
+
+  get names(): Names {
+    return (this.ownNames ??= new Names([...this.imported, this].map(({ module }) => module)));
+  }
+
+  get importedNames(): Names {
+    return (this.namesOfImports ??= new Names(this.imported.map(({ module }) => module)));
   }
 
   get builtins(): Builtins {
@@ -87,26 +92,17 @@ export class Context {
 
   /** Reports an error, and gives the expression that stands for the mistake. */
   error(span: Span, message: string, details: Details = {}): Expression {
-    this.diagnostics.push({
-      severity: "error",
-      path: this.module.path,
-      source: this.module.text,
-      span,
-      message,
-      ...details,
-    });
+    this.report("error", span, message, details);
     return failed(span);
   }
 
   warn(span: Span, message: string, details: Details = {}): void {
-    this.diagnostics.push({
-      severity: "warning",
-      path: this.module.path,
-      source: this.module.text,
-      span,
-      message,
-      ...details,
-    });
+    this.report("warning", span, message, details);
+  }
+
+  private report(severity: Diagnostic["severity"], span: Span, message: string, details: Details): void {
+    const { path, text: source } = this.module;
+    this.diagnostics.push({ severity, path, source, span, message, ...details });
   }
 
   refer(name: syntax.Node, symbol: Symbol, declares = false): void {

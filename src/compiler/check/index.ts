@@ -9,6 +9,7 @@ import { checkTermination } from "../model/termination.js";
 import { checkUnused } from "../model/unused.js";
 import { loadSources, type Source } from "../resolve/imports.js";
 import type { ReadFile } from "../resolve/sources.js";
+import { readSnapshot, restore, type Snapshot } from "../snapshot/index.js";
 import type { Context } from "./context.js";
 import { checkModule } from "./module.js";
 
@@ -34,7 +35,7 @@ export interface CheckedFile {
   readonly context: Context;
 }
 
-const standardFiles = new Map<string, CheckedFile>();
+const standardFiles = new Map<string, Context>();
 
 /**
  * Checks a file with all that it imports. `entry` is a path, a standard module or a shipped model's name.
@@ -42,9 +43,15 @@ const standardFiles = new Map<string, CheckedFile>();
  */
 export function checkModel(entry: string, options: CheckOptions = {}): CheckResult {
   const contexts = new Map<Source, Context>();
-  for (const source of loadSources(entry, options.readFile)) {
+  // An editor, which gives the files' texts, also wants every use of a name, and snapshots leave those out.
+  const snapshotOf = options.readFile ? undefined : readSnapshot;
+  for (const source of loadSources(
+    entry,
+    options.readFile,
+    (file, text) => snapshotOf?.(file, text)?.imports,
+  )) {
     const imports = source.imports.flatMap((each) => contexts.get(each.source) ?? []);
-    contexts.set(source, checkOnce(source, imports));
+    contexts.set(source, checkOnce(source, imports, snapshotOf?.(source, source.text)));
   }
   const files = [...contexts].map(([source, context]) => ({ source, context }));
   const modules = files.map(({ context }) => context.module);
@@ -83,14 +90,14 @@ export function checkModel(entry: string, options: CheckOptions = {}): CheckResu
 }
 
 /** A standard file is checked again only when it, or a file that it imports, has changed. */
-function checkOnce(source: Source, imports: readonly Context[]): Context {
-  const known = standardFiles.get(source.path)?.context;
+function checkOnce(source: Source, imports: readonly Context[], snapshot: Snapshot | undefined): Context {
+  const known = standardFiles.get(source.path);
   const isFresh =
     known?.module.text === source.text &&
     known.imports.length === imports.length &&
     known.imports.every((each, index) => each === imports[index]);
   if (known && isFresh) return known;
-  const context = checkModule(source, imports);
-  if (source.standard) standardFiles.set(source.path, { source, context });
+  const context = (snapshot && restore(snapshot, source, imports)) ?? checkModule(source, imports);
+  if (source.standard) standardFiles.set(source.path, context);
   return context;
 }

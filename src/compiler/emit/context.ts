@@ -1,4 +1,3 @@
-import { StructureKind } from "ts-morph";
 import type {
   Declaration,
   FunctionDeclaration,
@@ -7,7 +6,7 @@ import type {
   ParamDeclaration,
 } from "../ir/declarations.js";
 import { returning } from "./expressions.js";
-import type { OutputFile, Statement } from "./file.js";
+import { Kind, type OutputFile, type Statement } from "./file.js";
 import { Frame } from "./scope.js";
 import { exportedType, type Method, method, type Parameter, parametersOf } from "./structures.js";
 import { commentText, Identifiers, quote } from "./text.js";
@@ -56,7 +55,7 @@ export function contextTypes(module: Module, file: OutputFile): Statement[] {
   const members = membersOf(module);
   if (params.length + members.length === 0) return [exportedType("Context", docs, imports)];
   const paramsInterface: Statement = {
-    kind: StructureKind.Interface,
+    kind: Kind.Interface,
     isExported: true,
     docs: ["This file's params, in bytes and nanoseconds."],
     name: "Params",
@@ -86,7 +85,7 @@ export function contextTypes(module: Module, file: OutputFile): Statement[] {
     properties.length + methods.length === 0
       ? exportedType("Context", docs, "Imports")
       : {
-          kind: StructureKind.Interface,
+          kind: Kind.Interface,
           isExported: true,
           docs,
           name: "Context",
@@ -111,14 +110,14 @@ export function extension(module: Module, file: OutputFile): Statement | undefin
     }));
   const kinds = new Set(members.map(({ kind }) => (kind === "function" ? "functions" : kind)));
   return {
-    kind: StructureKind.Function,
+    kind: Kind.Function,
     name: "extend",
     docs: [`Adds this file's ${[...kinds].join(" and ")} to a model.`],
     parameters: [{ name: "Base", type: "rt.ModelClass<Imports>" }],
     returnType: "rt.ModelClass<Context>",
     statements: [
       {
-        kind: StructureKind.Class,
+        kind: Kind.Class,
         name: "Model",
         extends: "Base",
         properties: [...(paramsOf(module).length > 0 ? [params] : []), ...caches],

@@ -1,4 +1,3 @@
-import { StructureKind } from "ts-morph";
 import { fieldsOf, listOf, presentOf } from "../check/types.js";
 import type {
   AliasDeclaration,
@@ -11,7 +10,7 @@ import type {
 import type { Expression } from "../ir/expressions.js";
 import type { Type } from "../ir/types.js";
 import { emit, functionBody } from "./expressions.js";
-import { dimensionCode, isBuiltIn, isRecordAlias, type OutputFile, type Statement } from "./file.js";
+import { dimensionCode, isBuiltIn, isRecordAlias, Kind, type OutputFile, type Statement } from "./file.js";
 import { Frame } from "./scope.js";
 import { arrowCode, exportedConstant, exportedType } from "./structures.js";
 import { objectCode, propertyKey, quote, unionCode } from "./text.js";
@@ -106,7 +105,7 @@ export function aliasInterface(alias: AliasDeclaration, file: OutputFile): State
   }));
   return [
     {
-      kind: StructureKind.Interface,
+      kind: Kind.Interface,
       isExported: true,
       docs: file.docs(alias),
       name: file.names.exported(alias),

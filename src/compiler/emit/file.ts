@@ -1,4 +1,4 @@
-import { type ImportDeclarationStructure, type StatementStructures, StructureKind } from "ts-morph";
+import type { ImportDeclarationStructure, StatementStructures, StructureKind } from "ts-morph";
 import { unitOf } from "../../runtime/units.js";
 import { mentions, sameType } from "../check/types.js";
 import type {
@@ -14,7 +14,14 @@ import type { Layout } from "./layout.js";
 import type { Names } from "./names.js";
 import { commentText, Identifiers, propertyKey, quote, uncapitalized } from "./text.js";
 
-export type Statement = StatementStructures | string;
+/** ts-morph's tags, which the type checker holds to its own. Importing them would load the TypeScript compiler. */
+export const Kind: {
+  readonly [
+    Name in "Class" | "Function" | "ImportDeclaration" | "Interface" | "TypeAlias" | "VariableStatement"
+  ]: (typeof StructureKind)[Name];
+} = { Class: 2, Function: 13, ImportDeclaration: 16, Interface: 19, TypeAlias: 38, VariableStatement: 41 };
+
+export type Statement = Extract<StatementStructures, { kind: (typeof Kind)[keyof typeof Kind] }> | string;
 
 interface NamedRecord {
   readonly type: Type;
@@ -94,7 +101,7 @@ export class OutputFile {
       ([, { alias }]) => new RegExp(`(\\\\n|\\W)${alias}\\.`).test(code),
     );
     return all.map(([moduleSpecifier, { alias, isValue }]) => ({
-      kind: StructureKind.ImportDeclaration,
+      kind: Kind.ImportDeclaration,
       moduleSpecifier,
       namespaceImport: alias,
       isTypeOnly: !isValue,

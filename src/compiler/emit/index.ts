@@ -1,4 +1,3 @@
-import { Project } from "ts-morph";
 import type { Model, Module } from "../ir/declarations.js";
 import { Bounds } from "./bounds.js";
 import { OutputFile, type Statement } from "./file.js";
@@ -9,13 +8,12 @@ import { Names } from "./names.js";
 import { plannerStatements } from "./planner.js";
 import { Wiring } from "./wiring.js";
 
-export interface GeneratedFile {
+export interface EmittedFile {
   /** Relative to the output folder, with forward slashes. */
   readonly path: string;
   /** The `.cost` file that it comes from. */
   readonly source: string;
-  /** Valid TypeScript, not yet formatted. */
-  readonly text: string;
+  readonly statements: readonly Statement[];
 }
 
 export interface EmitOptions extends LayoutOptions {
@@ -25,41 +23,39 @@ export interface EmitOptions extends LayoutOptions {
   readonly planner?: boolean;
 }
 
-/** One TypeScript module for each of the user's files, and the model's planner. The same bytes on every run. */
-export function emitModel(model: Model, options: EmitOptions): GeneratedFile[] {
+/** One TypeScript module for each of the user's files, and the model's planner. The same on every run. */
+export function emitFiles(model: Model, options: EmitOptions): EmittedFile[] {
   const layout = new Layout(model, options);
   const names = new Names(model);
-  const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true });
-  const print = (
+  const emit = (
     path: string,
     source: Module,
     module: Module | undefined,
     of: (file: OutputFile) => Statement[],
-  ): GeneratedFile => {
+  ): EmittedFile => {
     const file = new OutputFile(path, module, names, layout);
     const body = of(file);
-    const printed = project
-      .createSourceFile(path, {
-        statements: [...file.imports(JSON.stringify(body)), ...body],
-      })
-      .getFullText();
-    return { path, source: layout.fileName(source), text: printed };
+    return {
+      path,
+      source: layout.fileName(source),
+      statements: [...file.imports(JSON.stringify(body)), ...body],
+    };
   };
   const modules = model.modules.filter(
     (module) => layout.isGenerated(module) && (options.only?.(module) ?? true),
   );
   const files = modules.map((module) =>
-    print(layout.pathOf(module), module, module, (file) => moduleStatements(module, file)),
+    emit(layout.pathOf(module), module, module, (file) => moduleStatements(module, file)),
   );
   if (options.planner === false) return files;
   const wiring = new Wiring(model);
   const bounds = new Bounds(wiring);
   if (bounds.inlinesJoins)
     files.push(
-      print(layout.inlinedPath, model.entry, undefined, (file) => inlinedJoinStatements(wiring, file)),
+      emit(layout.inlinedPath, model.entry, undefined, (file) => inlinedJoinStatements(wiring, file)),
     );
   return [
     ...files,
-    print(layout.plannerPath, model.entry, undefined, (file) => plannerStatements(wiring, bounds, file)),
+    emit(layout.plannerPath, model.entry, undefined, (file) => plannerStatements(wiring, bounds, file)),
   ];
 }

@@ -1,13 +1,12 @@
-import {
-  type ClassDeclarationStructure,
-  type MethodDeclarationStructure,
-  type OptionalKind,
-  type PropertyDeclarationStructure,
-  StructureKind,
+import type {
+  ClassDeclarationStructure,
+  MethodDeclarationStructure,
+  OptionalKind,
+  PropertyDeclarationStructure,
   VariableDeclarationKind,
 } from "ts-morph";
 import type { Local } from "../ir/expressions.js";
-import type { Statement } from "./file.js";
+import { Kind, type Statement } from "./file.js";
 import type { Scope } from "./scope.js";
 import { property, variablesIn } from "./text.js";
 
@@ -113,8 +112,8 @@ export function exportedConstant(
   initializer: string,
 ): Statement {
   return {
-    kind: StructureKind.VariableStatement,
-    declarationKind: VariableDeclarationKind.Const,
+    kind: Kind.VariableStatement,
+    declarationKind: "const" as VariableDeclarationKind,
     isExported: true,
     leadingTrivia: (writer) => writer.blankLineIfLastNot(),
     docs,
@@ -124,7 +123,7 @@ export function exportedConstant(
 
 export function exportedType(name: string, docs: string[], type: string): Statement {
   return {
-    kind: StructureKind.TypeAlias,
+    kind: Kind.TypeAlias,
     isExported: true,
     leadingTrivia: (writer) => writer.blankLineIfLastNot(),
     docs,
@@ -138,7 +137,7 @@ export function exportedClass(
   docs: string[],
   rest: Omit<ClassDeclarationStructure, "kind">,
 ): ClassDeclarationStructure {
-  return { kind: StructureKind.Class, isExported: true, name, docs, ...rest };
+  return { kind: Kind.Class, isExported: true, name, docs, ...rest };
 }
 
 /** Readonly properties, but for those without a value. */

@@ -3,7 +3,7 @@ import { checkModel } from "../check/index.js";
 import { mentions, showType } from "../check/types.js";
 import { CompileError } from "../diagnostics.js";
 import { fieldPath } from "../emit/file.js";
-import type { GeneratedFile } from "../emit/index.js";
+import type { GeneratedFile } from "../build/output.js";
 import type { Declaration, OperatorDeclaration } from "../ir/declarations.js";
 import type { Field, Type } from "../ir/types.js";
 import { groupBy } from "../model/graph.js";

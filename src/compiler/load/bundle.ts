@@ -1,4 +1,4 @@
-import { dirname, join, posix, resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { build, type BuildFailure, type Plugin } from "esbuild";
 import { CostcError } from "../../runtime/errors.js";
 import { displayPath } from "../diagnostics.js";
@@ -12,13 +12,16 @@ export async function bundle(files: Readonly<Record<string, string>>, outDir: st
       hooks.onResolve({ filter: /^costc\// }, (args) => ({ path: args.path, external: true }));
       hooks.onResolve({ filter: /^planner\.ts$/ }, (args) => ({ path: args.path, namespace: "generated" }));
       hooks.onResolve({ filter: /^\./, namespace: "generated" }, (args) => {
-        const target = posix.join(posix.dirname(args.importer), args.path).replace(/\.js$/, ".ts");
-        return Object.hasOwn(files, target) ? { path: target, namespace: "generated" } : undefined;
+        const path = posix.join(posix.dirname(args.importer), args.path);
+        const target = path.replace(/\.js$/, ".ts");
+        // The importer's folder is not on the disk, so an extern file is looked for from one that is.
+        return Object.hasOwn(files, target)
+          ? { path: target, namespace: "generated" }
+          : hooks.resolve(`./${path}`, { kind: args.kind, resolveDir: outDir });
       });
       hooks.onLoad({ filter: /./, namespace: "generated" }, (args) => ({
         contents: files[args.path],
         loader: "ts",
-        resolveDir: dirname(join(outDir, args.path)),
       }));
     },
   };

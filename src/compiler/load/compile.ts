@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import { type CheckResult, checkModel } from "../check/index.js";
 import { CompileError, formatDiagnostics } from "../diagnostics.js";
-import { emitModel } from "../emit/index.js";
+import { emitFiles } from "../emit/index.js";
 import type { LayoutOptions } from "../emit/layout.js";
 import { bundle } from "./bundle.js";
 import { type Compiled, digestOf } from "./cache.js";
+import { print } from "./print.js";
 
 export function compileInMemory(entry: string): Promise<Compiled> {
   return compileChecked(checkModel(entry));
@@ -16,8 +17,8 @@ export async function compileChecked(
 ): Promise<Compiled> {
   if (!model) throw new CompileError(diagnostics);
   const outDir = dirname(model.entry.path);
-  const emitted = emitModel(model, { outDir, placesFrom: process.cwd(), traced });
-  const files = Object.fromEntries(emitted.map(({ path, text }) => [path, text]));
+  const emitted = emitFiles(model, { outDir, placesFrom: process.cwd(), traced });
+  const files = Object.fromEntries(emitted.map(({ path, statements }) => [path, print(statements)]));
   const hasExterns = model.modules.some(({ declarations }) =>
     declarations.some((each) => each.kind === "function" && each.body.kind === "extern"),
   );

@@ -8,24 +8,33 @@ import { locate, locateModel, type Location, type ReadFile, readSource, suggestM
 export const PRELUDE = "std/operators";
 const MAX_FILES = 1000;
 
-/** A parsed file, with the files that it imports. */
+/** An `import`. That of the prelude has no `span`. */
+export interface Import {
+  readonly specifier: string;
+  readonly span: syntax.Span | undefined;
+}
+
+/** A file, with the files that it imports. */
 export interface Source extends Location {
   readonly text: string;
+  /** Parsed at its first use. */
   readonly tree: syntax.File;
-  /** The prelude has no `span`. */
-  readonly imports: readonly {
-    readonly specifier: string;
-    readonly source: Source;
-    readonly span: syntax.Span | undefined;
-  }[];
+  readonly imports: readonly (Import & { readonly source: Source })[];
   /** Of the imports that failed. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
 const standardTrees = new Map<string, { readonly text: string; readonly tree: syntax.File }>();
 
-/** The entry file and all that it imports, each after its imports. Throws if the entry cannot be read. */
-export function loadSources(entry: string, readFile?: ReadFile): Source[] {
+/**
+ * The entry file and all that it imports, each after its imports. Throws if the entry cannot be read.
+ * `knownImports` may spare a file its parsing.
+ */
+export function loadSources(
+  entry: string,
+  readFile?: ReadFile,
+  knownImports?: (location: Location, text: string) => readonly Import[] | undefined,
+): Source[] {
   const loaded = new Map<string, Source>();
   const open: Location[] = [];
 
@@ -44,31 +53,43 @@ export function loadSources(entry: string, readFile?: ReadFile): Source[] {
     if (loaded.size + open.length >= MAX_FILES)
       throw new CostcError(`a model may have at most ${MAX_FILES} files`);
     const text = read(specifier, location, readFile);
-    const tree = treeOf(location, text);
+    let parsed: syntax.File | undefined;
+    const tree = (): syntax.File => (parsed ??= treeOf(location, text));
     const imports: Source["imports"][number][] = [];
     const diagnostics: Diagnostic[] = [];
     open.push(location);
-    if (location.id !== PRELUDE)
-      imports.push({ specifier: PRELUDE, source: load(PRELUDE, locate(PRELUDE, ".")), span: undefined });
-    for (const declaration of tree.declarations) {
-      if (declaration.kind !== "import") continue;
-      const [name, span] = [unquote(declaration.path.text), declaration.path.span];
+    for (const { specifier: name, span } of knownImports?.(location, text) ?? importsIn(location, tree())) {
       try {
         imports.push({ specifier: name, source: load(name, locate(name, dirname(location.path))), span });
       } catch (error) {
-        if (!(error instanceof CostcError)) throw error;
+        if (!(error instanceof CostcError) || !span) throw error;
         const { message, help } = error;
         diagnostics.push({ severity: "error", path: location.path, source: text, span, message, help });
       }
     }
     open.pop();
-    const source = { ...location, text, tree, imports, diagnostics };
+    const source = {
+      ...location,
+      text,
+      imports,
+      diagnostics,
+      get tree() {
+        return tree();
+      },
+    };
     loaded.set(location.path, source);
     return source;
   };
 
   load(entry, locateModel(entry));
   return [...loaded.values()];
+}
+
+function importsIn({ id }: Location, { declarations }: syntax.File): Import[] {
+  const written = declarations.flatMap((each) =>
+    each.kind === "import" ? { specifier: unquote(each.path.text), span: each.path.span } : [],
+  );
+  return id === PRELUDE ? written : [{ specifier: PRELUDE, span: undefined }, ...written];
 }
 
 /** The text between a string's quotes. A backslash keeps the character after it, except in `\n` and `\t`. */

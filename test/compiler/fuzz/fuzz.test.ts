@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "../../../grammar/parser.js";
 import { lexer } from "../../../grammar/tokens.js";
 import { CompileError, formatDiagnostics } from "../../../src/compiler/diagnostics.js";
-import { emitModel } from "../../../src/compiler/emit/index.js";
+import { emitModel } from "../../../src/compiler/build/typescript.js";
 import { format } from "../../../src/compiler/format/index.js";
 import { packageRoot } from "../../../src/compiler/package-root.js";
 import { typeErrors } from "../../support/typescript.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { formatDiagnostics } from "../../../src/compiler/diagnostics.js";
-import { emitModel } from "../../../src/compiler/emit/index.js";
+import { emitModel } from "../../../src/compiler/build/typescript.js";
 import { modelOf } from "../../runtime/support.js";
 import { typeErrors } from "../../support/typescript.js";
 import { checkTexts, here } from "../check/support.js";
