@@ -1,30 +1,13 @@
-import { createTokenInstance, EOF, type IOrAlt } from "chevrotain";
-import { ExpressionParser } from "./expression-parser.js";
-import type {
-  Block,
-  BlockKind,
-  Clause,
-  Declaration,
-  Expression,
-  File,
-  Form,
-  Name,
-  OperatorClause,
-  Parameter,
-  Type,
-} from "./syntax.js";
-import { DECLARATION_WORDS, lexer, Name as NameToken, T, Text, Word } from "./tokens.js";
+import { EOF, type IOrAlt } from "chevrotain";
+import { ClauseParser, type Unplaced } from "./clause-parser.js";
+import type { BlockKind, Declaration, File, Form, Name, OperatorClause, Parameter, Type } from "./syntax.js";
+import { DECLARATION_WORDS, lexer, T, Text, Word } from "./tokens.js";
 
 /** How tall a declaration's tree may be: a chain of operators or calls adds a level with each link. */
 const MAX_HEIGHT = 400;
 
-/** The grammar of clauses and declarations. */
-class Parser extends ExpressionParser {
-  /** The first token of the clause or declaration being parsed. */
-  private item = createTokenInstance(EOF, "", 0, 0, 0, 0, 0, 0);
-  private inBlock = false;
-  private damaged = false;
-
+/** The grammar of declarations. */
+class Parser extends ClauseParser {
   constructor() {
     super();
     this.performSelfAnalysis();
@@ -259,136 +242,17 @@ class Parser extends ExpressionParser {
     this.bracketed(1, "(", "a name", () => this.SUBRULE(this.parameter)),
   );
 
-  private readonly block = this.RULE("block", (): Block => {
-    const open = this.CONSUME(T["{"]);
-    const clauses: Clause[] = [];
-    this.ACTION(() => {
-      this.inBlock = true;
-      while (!this.at(T["}"]) && !this.at(EOF) && !this.atDeclaration()) {
-        this.item = this.LA(1);
-        const clause = this.recover<Clause | undefined>(
-          this.item,
-          true,
-          () => this.SUBRULE(this.clause),
-          () => undefined,
-        );
-        if (clause) clauses.push(clause);
-        else this.damaged = true;
-      }
-      if (this.at(T["}"])) this.SKIP_TOKEN();
-      else this.report("`}`", this.LA(1));
-    });
-    return { kind: "block", clauses, span: this.from(open) };
-  });
-
-  private readonly clause = this.RULE("clause", (): Clause => {
-    const first = this.LA(1);
-    const assigns = this.at(T["="], 2) || (this.at(T["("], 2) && !this.at(T.to));
-    const clause = this.OR({
-      ERR_MSG: "a clause such as `let`, `when` or `name = value`",
-      DEF: [
-        {
-          GATE: () => assigns,
-          ALT: () => {
-            const name = this.word();
-            const parameters = this.OPTION(() => this.bracketed(1, "(", "a name", () => this.word()));
-            return { kind: "assign", name, parameters, value: this.value("=") };
-          },
-        },
-        {
-          ALT: () => {
-            this.CONSUME(T.match);
-            return { kind: "match", pattern: this.SUBRULE(this.pattern) };
-          },
-        },
-        { ALT: () => ({ kind: "let", name: this.named("let"), value: this.value("=") }) },
-        { ALT: () => ({ kind: "for", name: this.named("for"), value: this.value("in") }) },
-        { ALT: () => ({ kind: "when", value: this.value("when") }) },
-        { ALT: () => ({ kind: "to", value: this.value("to") }) },
-        { ALT: () => ({ kind: "return", value: this.value("return") }) },
-        { ALT: () => ({ kind: "provide", property: this.named("provide"), value: this.value("=") }) },
-        {
-          ALT: () => {
-            this.CONSUME(T.keep);
-            const existing = this.OPTION5({
-              GATE: () => this.LA(2).tokenType !== T.from,
-              DEF: () => this.CONSUME5(T.existing),
-            });
-            return {
-              kind: "keep",
-              existing: existing !== undefined,
-              property: this.word(),
-              input: this.named("from"),
-            };
-          },
-        },
-        { ALT: () => ({ kind: "build", input: this.named("build") }) },
-        {
-          ALT: () => {
-            this.CONSUME(T.repeat);
-            const input = this.named("in");
-            const lists = [{ name: this.named("collect"), value: this.value("=") }];
-            this.MANY3(() => lists.push({ name: this.named(","), value: this.value("=") }));
-            return { kind: "repeat", input, lists };
-          },
-        },
-        {
-          ALT: () => {
-            this.CONSUME(T.require);
-            const existing = this.OPTION2({
-              GATE: () => !this.at(T["."], 2),
-              DEF: () => this.CONSUME(T.existing),
-            });
-            const [input, property] = [this.word(), this.named(".")];
-            return {
-              kind: "require",
-              existing: existing !== undefined,
-              input,
-              property,
-              value: this.value("="),
-            };
-          },
-        },
-        {
-          ALT: () => {
-            const [target, name, input] = [this.named("hint"), this.word(), this.named("(")];
-            this.CONSUME(T[")"]);
-            return { kind: "hint", target, name, input };
-          },
-        },
-      ] satisfies IOrAlt<Unplaced<Clause>>[],
-    }) as Unplaced<Clause>;
-    return { ...clause, span: this.from(first) };
-  });
-
-  /** A keyword or symbol, and the name after it. */
-  private named(spelling: keyof typeof T, type = NameToken): Name {
-    this.CONSUME(T[spelling]);
-    return this.word(type);
-  }
-
   private annotation(sign: ":" | "=" = ":"): Type {
     this.CONSUME(T[sign]);
     return this.SUBRULE(this.type);
   }
-
-  /** Like `after`, but an error in the expression spares its clause, so that the name which it binds stays known. */
-  private value(spelling: keyof typeof T): Expression {
-    const keyword = this.CONSUME(T[spelling]);
-    const instead = (): Expression => ({ kind: "error", span: this.from(keyword) });
-    return this.recover(this.item, this.inBlock, () => this.SUBRULE(this.expression), instead);
-  }
 }
 
-type Unplaced<Union> = Union extends unknown ? Omit<Union, "span"> : never;
-
-function isTallerThan(limit: number, tree: object): boolean {
-  let level: unknown[] = [tree];
-  for (let height = 0; level.length > 0; height++) {
-    if (height > limit) return true;
-    level = level.flatMap((node) => (typeof node === "object" && node ? Object.values(node).flat() : []));
-  }
-  return false;
+/** A list adds no level. */
+function isTallerThan(limit: number, node: unknown): boolean {
+  if (Array.isArray(node)) return node.some((item) => isTallerThan(limit, item));
+  if (limit < 0 || typeof node !== "object" || !node) return limit < 0;
+  return Object.values(node).some((child) => isTallerThan(limit - 1, child));
 }
 
 let parser: Parser | undefined;

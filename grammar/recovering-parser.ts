@@ -8,6 +8,7 @@ import {
   tokenMatcher,
   type TokenType,
 } from "chevrotain";
+import { lazyLookahead } from "./lookahead.js";
 import { describeProblem, expectations } from "./messages.js";
 import type { Name as NameNode, Span, SyntaxProblem } from "./syntax.js";
 import { DECLARATION_WORDS, Name, T, TOKENS, Word } from "./tokens.js";
@@ -31,7 +32,12 @@ export abstract class RecoveringParser extends EmbeddedActionsParser {
 
   constructor() {
     // Most keywords are names too, so alternatives overlap by design: the first whose gate passes wins.
-    super(TOKENS, { maxLookahead: 1, skipValidations: true, errorMessageProvider: expectations });
+    super(TOKENS, {
+      maxLookahead: 1,
+      lookaheadStrategy: lazyLookahead,
+      skipValidations: true,
+      errorMessageProvider: expectations,
+    });
   }
 
   protected begin(text: string, tokens: IToken[]): void {

@@ -1,5 +1,6 @@
 import type { Expression, Local, Pattern } from "../ir/expressions.js";
 import { childrenOf, descendantsOf } from "../ir/tree.js";
+import { usesOf } from "../ir/uses.js";
 
 /** One entry for each use. */
 export function localsIn(e: Expression): Local[] {
@@ -34,7 +35,7 @@ export function strictLocals(e: Expression): Local[] {
 }
 
 export function usesBase(e: Expression): boolean {
-  return descendantsOf([e]).some(({ kind }) => kind === "base");
+  return usesOf(e).parts.some(({ kind }) => kind === "base");
 }
 
 export function readsWanted(e: Expression): boolean {

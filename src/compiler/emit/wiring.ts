@@ -98,10 +98,5 @@ export class Wiring {
 
 /** The end of a chain that matters: each link but the last only if the next reads its `base`. */
 export function live<T>(chain: readonly T[], readsBase: (link: T) => boolean): T[] {
-  return chain.slice(
-    Math.max(
-      0,
-      chain.findLastIndex((link) => !readsBase(link)),
-    ),
-  );
+  return chain.slice(chain.findLastIndex((link, index) => index === 0 || !readsBase(link)));
 }

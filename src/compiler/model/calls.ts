@@ -10,10 +10,9 @@ export interface Routine {
 }
 
 export interface Call extends Edge<Routine> {
-  readonly module: ir.Module;
   readonly span: ir.Span;
-  /** For each argument that is a part of one of the caller's: which, and whether it is smaller. */
-  readonly descents: readonly ({ readonly parameter: number; readonly isSmaller: boolean } | undefined)[];
+  readonly body: Body;
+  readonly arguments: readonly Expression[];
 }
 
 /** One version of a routine. */
@@ -24,16 +23,16 @@ export interface Body {
   readonly origins: Origins;
 }
 
-export function callOf(
-  from: Routine,
-  to: Routine,
-  { module, parameters, origins }: Body,
-  part: Expression,
-): Call {
-  const descents = ("arguments" in part ? part.arguments : []).map((argument) => {
-    const origin = origins.of(argument);
-    const parameter = origin && origin.depth >= 0 ? parameters.indexOf(origin.of) : -1;
-    return origin && parameter >= 0 ? { parameter, isSmaller: origin.depth > 0 } : undefined;
-  });
-  return { from, to, module, span: part.span, descents };
+export function callOf(from: Routine, to: Routine, body: Body, part: Expression): Call {
+  return { from, to, span: part.span, body, arguments: "arguments" in part ? part.arguments : [] };
+}
+
+/** If an argument is a part of one of the caller's: which, and whether it is smaller. */
+export function descentOf(
+  { body, arguments: given }: Call,
+  index: number,
+): { readonly parameter: number; readonly isSmaller: boolean } | undefined {
+  const origin = given[index] && body.origins.of(given[index]);
+  const parameter = origin && origin.depth >= 0 ? body.parameters.indexOf(origin.of) : -1;
+  return origin && parameter >= 0 ? { parameter, isSmaller: origin.depth > 0 } : undefined;
 }

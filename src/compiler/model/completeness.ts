@@ -5,7 +5,7 @@ import { sameType, showType } from "../check/types.js";
 import { displayPath } from "../diagnostics.js";
 import type { CostDeclaration, Module, OperatorDeclaration, Span } from "../ir/declarations.js";
 import type { Pattern } from "../ir/expressions.js";
-import { descendantsOf, isWhole, subpatternsOf, unbound } from "../ir/tree.js";
+import { descendantsOf, expressionsOf, isWhole, subpatternsOf, unbound } from "../ir/tree.js";
 import { listed } from "../../runtime/suggest.js";
 import type { Composition } from "./composition.js";
 
@@ -156,8 +156,7 @@ export function checkOverrides(model: Composition): void {
       const own = latest.visible.find(({ name }) => name === local.name);
       if (own && sameType(own.type, local.type)) continue;
       const reads = (costs.get(original) ?? []).flatMap((cost) =>
-        model
-          .within(cost)
+        descendantsOf(expressionsOf(cost))
           .filter((part) => part.kind === "local" && part.local === local)
           .map(({ span }) => noteAt(cost, "it is read", span)),
       );

@@ -3,12 +3,12 @@ import type { Context, Details } from "../check/context.js";
 import { headOf } from "../check/declaring.js";
 import type { Diagnostic } from "../diagnostics.js";
 import type { Declaration, Module, Span } from "../ir/declarations.js";
-import type { Expression } from "../ir/expressions.js";
-import { descendantsOf, expressionsOf, unbound } from "../ir/tree.js";
+import { unbound } from "../ir/tree.js";
+import { type Use, usesIn } from "../ir/uses.js";
 import { type NamedDeclaration, originalOf } from "../resolve/names.js";
 
 /** Kept from one check to the next, as the standard files' declarations are. */
-const contents = new WeakMap<Declaration, readonly Expression[]>();
+const contents = new WeakMap<Declaration, readonly Use[]>();
 
 /** The checked files of a model, seen as one: which overrides apply, and what is removed. */
 export class Composition {
@@ -56,15 +56,15 @@ export class Composition {
   live<Named extends NamedDeclaration>(original: Named): Named[] {
     const versions = (this.versions.get(original) ?? [original]) as Named[];
     const first = versions.findLastIndex(
-      (version) => !this.within(version).some(({ kind }) => kind === "base"),
+      (version, index) => index === 0 || !this.within(version).some(({ kind }) => kind === "base"),
     );
-    return versions.slice(Math.max(0, first));
+    return versions.slice(first);
   }
 
-  /** Every expression in a declaration. */
-  within(declaration: Declaration): readonly Expression[] {
+  /** What a declaration names. */
+  within(declaration: Declaration): readonly Use[] {
     let found = contents.get(declaration);
-    if (!found) contents.set(declaration, (found = descendantsOf(expressionsOf(declaration))));
+    if (!found) contents.set(declaration, (found = usesIn(declaration)));
     return found;
   }
 

@@ -1,6 +1,6 @@
 import type * as ir from "../ir/declarations.js";
 import type { Expression, Let, Local } from "../ir/expressions.js";
-import { descendantsOf } from "../ir/tree.js";
+import { usesOf } from "../ir/uses.js";
 import { type Body, type Call, callOf, type Routine } from "./calls.js";
 import { standardOperators } from "./completeness.js";
 import type { Composition } from "./composition.js";
@@ -49,7 +49,7 @@ export class MetadataCalls {
         this.scan(from, operator, self, {
           module,
           parameters,
-          parts: descendantsOf(roots),
+          parts: fallback ? usesOf(fallback).parts : [],
           origins: new Origins([self, ...parameters], [], roots),
         });
       }
@@ -85,8 +85,9 @@ export class MetadataCalls {
       const found = new Set<ir.OperatorDeclaration>();
       const values = new Set([whole]);
       for (const value of values) {
+        if (value.type.kind !== "rel") continue;
         const origin = body.origins.of(value);
-        if (value.type.kind !== "rel" || (origin && origin.depth > 0)) continue;
+        if (origin && origin.depth > 0) continue;
         if (origin && origin.of === self) found.add(operator);
         if (value.kind === "operator") found.add(value.operator);
         if (value.kind === "with" && value.target.type.kind === "rel")
@@ -113,15 +114,11 @@ export class MetadataCalls {
   }
 }
 
-/** The parts of a value, and of the `let`s that it reads: they are lazy. */
+/** What a value names, and the `let`s that it reads: they are lazy. */
 function reachedFrom(value: Expression, lets: readonly Let[]): Expression[] {
-  const unread = new Map(lets.map((each) => [each.local, each.value]));
-  const parts = descendantsOf([value]);
-  for (const part of parts) {
-    const bound = part.kind === "local" && unread.get(part.local);
-    if (!bound) continue;
-    unread.delete(part.local);
-    for (const each of descendantsOf([bound])) parts.push(each);
-  }
-  return parts;
+  const values = new Map(lets.map((each) => [each.local, each.value]));
+  const reached = new Set([value]);
+  for (const formula of reached)
+    for (const local of usesOf(formula).locals) reached.add(values.get(local) ?? value);
+  return [...reached].flatMap((formula) => usesOf(formula).parts);
 }

@@ -20,27 +20,35 @@ export class Origins {
   private readonly definitions = new Map<Local, Expression>();
   private readonly values = new Map<Expression, Origin | undefined>();
 
+  /** Traces them all. Few bodies are ever asked about, so it waits for the first question. */
+  private start: (() => void) | undefined;
+
   constructor(
     parameters: readonly Local[],
     lets: readonly Let[],
     bodies: readonly Expression[],
     parts?: { of: Local; fields: readonly Local[] },
   ) {
-    for (const local of parameters) this.locals.set(local, { of: local, depth: 0 });
-    for (const field of parts?.fields ?? []) this.locals.set(field, parts && { of: parts.of, depth: 1 });
-    for (const { local, value } of lets) {
-      this.locals.set(local, this.trace(value));
-      this.definitions.set(local, value);
-    }
-    for (const body of bodies) this.trace(body);
+    this.start = (): void => {
+      this.start = undefined;
+      for (const local of parameters) this.locals.set(local, { of: local, depth: 0 });
+      for (const field of parts?.fields ?? []) this.locals.set(field, parts && { of: parts.of, depth: 1 });
+      for (const { local, value } of lets) {
+        this.locals.set(local, this.trace(value));
+        this.definitions.set(local, value);
+      }
+      for (const body of bodies) this.trace(body);
+    };
   }
 
   of(value: Expression): Origin | undefined {
+    this.start?.();
     return this.values.get(value);
   }
 
   /** The value that a `let`, or an arm that is only a name, gives it. */
   definitionOf(local: Local): Expression | undefined {
+    this.start?.();
     return this.definitions.get(local);
   }
 

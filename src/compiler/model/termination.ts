@@ -1,6 +1,6 @@
 import type * as ir from "../ir/declarations.js";
 import type { Expression, Local } from "../ir/expressions.js";
-import { type Body, type Call, callOf } from "./calls.js";
+import { type Body, type Call, callOf, descentOf } from "./calls.js";
 import type { Composition } from "./composition.js";
 import { cyclesOf, cycleThrough, groupBy, showPath } from "./graph.js";
 import { MetadataCalls } from "./metadata-calls.js";
@@ -19,7 +19,7 @@ export function checkTermination(model: Composition): void {
     ),
   );
   for (const { call, path } of endlessCalls(calls)) {
-    model.report("error", call.module, call.span, `this recursion may never end: ${path}`, {
+    model.report("error", call.body.module, call.span, `this recursion may never end: ${path}`, {
       help: "a fn may recurse only on a part of an argument, such as one that `case` binds",
     });
   }
@@ -29,7 +29,7 @@ export function checkTermination(model: Composition): void {
     reported.add(call.span);
     model.report(
       "error",
-      call.module,
+      call.body.module,
       call.span,
       `${call.from.name} depends on itself at one node: ${path}`,
       {
@@ -72,20 +72,20 @@ function passesOn(parts: readonly Expression[], parameters: readonly Local[]): b
 /** One call of each cycle on which no argument is sure to shrink. */
 function endlessCalls(calls: readonly Call[]): { readonly call: Call; readonly path: string }[] {
   return cyclesOf(calls).flatMap((cycle) => {
-    for (const index of cycle[0]?.descents.keys() ?? []) {
+    for (const index of cycle[0]?.arguments.keys() ?? []) {
       const level = levelCalls(cycle, index);
       if (level && level.length < cycle.length) return endlessCalls(level);
     }
     const suspects = cycle.filter(({ from }) => from.isMetadata);
     const among = suspects.length > 0 ? suspects : cycle;
-    const users = among.filter(({ module }) => !module.standard);
+    const users = among.filter(({ body }) => !body.module.standard);
     const call = (users.length > 0 ? users : among).toSorted((a, b) => shrinking(a) - shrinking(b))[0];
     return call ? [{ call, path: showPath(cycleThrough(call, cycle).map(({ name }) => name)) }] : [];
   });
 }
 
-function shrinking({ descents }: Call): number {
-  return Number(descents.some((descent) => descent?.isSmaller));
+function shrinking(call: Call): number {
+  return Number(call.arguments.some((_, index) => descentOf(call, index)?.isSmaller));
 }
 
 /**
@@ -98,7 +98,7 @@ function levelCalls(cycle: readonly Call[], index: number): Call[] | undefined {
   const level: Call[] = [];
   for (const [routine, measure] of measures) {
     for (const call of callers.get(routine) ?? []) {
-      const descent = call.descents[measure];
+      const descent = descentOf(call, measure);
       if (!descent || (measures.get(call.from) ?? descent.parameter) !== descent.parameter) return undefined;
       measures.set(call.from, descent.parameter);
       if (!descent.isSmaller) level.push(call);

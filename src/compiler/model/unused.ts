@@ -1,5 +1,7 @@
 import type { Declaration } from "../ir/declarations.js";
 import type { Local } from "../ir/expressions.js";
+import { expressionsOf } from "../ir/tree.js";
+import { usesOf } from "../ir/uses.js";
 import type { Composition } from "./composition.js";
 
 /** Warns of names that nothing reads. A library's params and functions are there for the files that import it. */
@@ -8,9 +10,10 @@ export function checkUnused(model: Composition, isLibrary: boolean): void {
   const own = model.contexts.filter((context) => !context.module.standard || entry?.module.standard);
   const used = new Set<Local | Declaration>();
   for (const declaration of own.flatMap(({ module }) => module.declarations)) {
+    for (const formula of expressionsOf(declaration))
+      for (const local of usesOf(formula).locals) used.add(local);
     for (const part of model.within(declaration)) {
-      if (part.kind === "local") used.add(part.local);
-      else if (part.kind === "param") used.add(part.param);
+      if (part.kind === "param") used.add(part.param);
       else if (part.kind === "call" && part.callee !== declaration) used.add(part.callee);
     }
   }
