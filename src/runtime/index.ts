@@ -38,5 +38,5 @@ export type { Property, RowFacts, Wants } from "./properties/property.js";
 export { extension, type ExtensionType } from "./algebra/extension.js";
 export { toPlan } from "./algebra/convert.js";
 export { isOperator, type Node, type Planning, producedBy, type Rel } from "./algebra/rel.js";
-export { compareValues } from "./algebra/scalars/index.js";
+export { compareValues, sameScalar, sameScalars } from "./algebra/scalars/index.js";
 export * from "./statistics/index.js";

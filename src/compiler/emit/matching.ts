@@ -172,12 +172,3 @@ function operatorIn(pattern: Pattern): OperatorPattern | undefined {
   const { inner } = unbind(pattern);
   return inner?.kind === "operator" ? inner : undefined;
 }
-
-/** The kinds that a pattern's root may match; `undefined` for any. */
-export function rootsOf(pattern: Pattern): readonly string[] | undefined {
-  const { inner } = unbind(pattern);
-  if (inner?.kind === "operator") return [inner.operator.isDeclared ? "Extension" : inner.operator.name];
-  if (inner?.kind === "variant") return [inner.name];
-  const alternatives = inner?.kind === "or" ? inner.alternatives.map(rootsOf) : [undefined];
-  return alternatives.every((roots) => roots !== undefined) ? [...new Set(alternatives.flat())] : undefined;
-}

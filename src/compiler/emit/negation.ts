@@ -72,7 +72,7 @@ function negateTest(test: string): string {
     const sides = splitAt(operator, test);
     if (sides.length === 2) return sides.join(opposite);
   }
-  if (!test.startsWith("(")) return `!${test}`;
+  if (!test.startsWith("(") || /\.is\("\w+"\)$/.test(test)) return `!${test}`;
   const alternatives = splitAt(" || ", test.slice(1, -1));
   return `(${alternatives.map((each) => `(${negation(splitAt(" && ", each))})`).join(" && ")})`;
 }

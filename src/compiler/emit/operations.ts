@@ -116,12 +116,18 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
   return `${scope.frame.m}.costs.scale(${isOpaque(left.type, "Cost") ? `${b}, ${a}` : `${a}, ${b}`})`;
 }
 
+/** Scalars are compared most, and have a test of their own that is far quicker than the general one. */
+function samenessOf(...types: Type[]): string {
+  if (types.every((type) => isOpaque(type, "Scalar"))) return "sameScalar";
+  return types.every((type) => isOpaque(elementOf(type), "Scalar")) ? "sameScalars" : "same";
+}
+
 function equality({ operator, left, right }: Of<"binary">, a: string, b: string, scope: Scope): string {
   const withNone = left.kind === "none" || right.kind === "none";
   if (withNone && [left, right].some((side) => presenceOf(side) === "always"))
     return `(${operator === "!="} as boolean)`;
   if (!withNone && !(comparesByIdentity(left.type) && comparesByIdentity(right.type)))
-    return `${operator === "==" ? "" : "!"}rt.same(${a}, ${b})`;
+    return `${operator === "==" ? "" : "!"}rt.${samenessOf(left.type, right.type)}(${a}, ${b})`;
   if (withNone) scope.frame.comparedWithNone.add(left.kind === "none" ? b : a);
   const mayBeNarrow = ["number", "string", "enum", "if"].includes(left.kind) || left.type.kind === "bool";
   const widens = !withNone && isPrimitive(left.type) && (scope.frame.retests(left.type) || mayBeNarrow);
@@ -141,13 +147,14 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
   const owner =
     method === "has" && argument?.type.kind === "opaque" ? columnsOwner(target, scope) : undefined;
   if (owner && argument) return `${emit(owner, scope)}.produces(${emit(argument, scope)})`;
-  if (method === "sum" && target.kind === "listMethod" && target.method === "map" && target.argument) {
-    return `rt.sumOf(${typed(target.target, scope, emit)}, ${emit(target.argument, scope)})`;
-  }
+  const isTotal = method === "sum" || method === "product";
+  if (isTotal && target.kind === "listMethod" && target.method === "map" && target.argument)
+    return `rt.${method}Of(${typed(target.target, scope, emit)}, ${emit(target.argument, scope)})`;
 
   const element = elementOf(target.type);
   const list = typed(target, scope, emit);
   const given = argument ? emit(argument, scope) : "";
+  const count = argument?.kind === "number" ? given : `Math.max(${given}, 0)`;
   const result = argument?.kind === "lambda" ? argument.body.type : element;
   switch (method) {
     case "size":
@@ -167,9 +174,9 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
     case "distinct":
       return setCall("distinct", element, [list], scope);
     case "drop":
-      return `${list}.slice(Math.max(${given}, 0))`;
+      return `${list}.slice(${count})`;
     case "take":
-      return `${list}.slice(0, Math.max(${given}, 0))`;
+      return `${list}.slice(0, ${count})`;
     case "flatMap":
       return `rt.${result.kind === "list" ? "flatMap" : "filterMap"}(${list}, ${given})`;
     case "sortBy":

@@ -72,7 +72,9 @@ export function testOf(pattern: Pattern, subject: string, scope: Scope, node = `
       const fields = pattern.fields.map((field) =>
         testOf(field.pattern, `${node}.${fieldPath(operator, field.name)}`, scope),
       );
-      return all(present, requiring(isOperatorTest(operator, node, scope)), ...fields);
+      const isOwn = node === `${subject}.node` && !operator.isDeclared;
+      const test = isOwn ? `${subject}.is(${quote(operator.name)})` : isOperatorTest(operator, node, scope);
+      return all(present, requiring(test), ...fields);
     }
   }
 }

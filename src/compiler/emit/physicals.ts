@@ -7,7 +7,8 @@ import { emit, functionBody, prepare } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
 import { isBinaryJoin, keysOf } from "./join-keys.js";
 import { type Absorbed, bindMatch, heldBy, layoutOf, matchClass, matchKey } from "./match-class.js";
-import { rootsOf, RuleBody } from "./matching.js";
+import { RuleBody } from "./matching.js";
+import { rootsOf } from "./outline.js";
 import type { Implementation } from "./names.js";
 import { Frame } from "./scope.js";
 import {

@@ -7,7 +7,7 @@ import { isFree } from "./costs.js";
 import { dimensionCode, type OutputFile, type Statement } from "./file.js";
 import { validCost } from "./inlined-joins.js";
 import { providesOnlyKeys } from "./join-keys.js";
-import { rootsOf } from "./matching.js";
+import { rootsOf } from "./outline.js";
 import { paramUses } from "./param-uses.js";
 import { arrowCode, exportedConstant, exportedType } from "./structures.js";
 import { listCode, literalKey, objectCode, quote, unionCode } from "./text.js";

@@ -2,7 +2,8 @@ import type { RuleDeclaration } from "../ir/declarations.js";
 import { expressionOfClause } from "../ir/tree.js";
 import { prepare, emit, returning } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
-import { rootsOf, RuleBody } from "./matching.js";
+import { RuleBody } from "./matching.js";
+import { inputKindsOf, joinKindsOf, rootsOf } from "./outline.js";
 import { Frame } from "./scope.js";
 import { constants, exportedClass, type Method, method, MODEL } from "./structures.js";
 import { quote } from "./text.js";
@@ -20,7 +21,11 @@ export function ruleClass(rule: RuleDeclaration, file: OutputFile): Statement {
       name: quote(rule.name),
       place: file.place(rule.module, rule.nameSpan),
       roots: JSON.stringify(rootsOf(rule.pattern)),
-      ...(rule.kind === "rewrite" && { phase: quote(rule.phase) }),
+      ...(rule.kind === "rewrite" && {
+        joinKinds: JSON.stringify(joinKindsOf(rule)),
+        over: JSON.stringify(inputKindsOf(rule)),
+        phase: quote(rule.phase),
+      }),
     }),
     methods: [applyMethod(rule, file)],
   });

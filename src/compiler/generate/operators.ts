@@ -161,7 +161,7 @@ function traversals(operators: readonly OperatorDeclaration[]): string[] {
   ];
   const imports = [
     'import { flatMap, listOf } from "../../lists/methods.js";',
-    'import { mapShared } from "../../lists/short.js";',
+    'import { concat, mapShared } from "../../lists/short.js";',
     'import * as declared from "../extension.js";',
     typeImports(new Set(["Column", "Scalar", ...[...records.keys()].map((key) => key.replace(/ .*/, ""))])),
     'import type { Operator } from "./operators.js";',
@@ -199,7 +199,7 @@ function listOfFields(fields: readonly Field[], value: string, part: Part): stri
   if (rest.length === 0) return first;
   return lists.every((list) => list.startsWith("["))
     ? `[${lists.map((list) => list.slice(1, -1)).join()}]`
-    : `${first}.concat(${rest.join()})`;
+    : lists.reduce((before, list) => `concat(${before}, ${list})`);
 }
 
 /** Code for a value with its parts changed. The function for each record that it meets goes into `records`. */

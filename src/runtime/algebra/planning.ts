@@ -31,10 +31,11 @@ export class QueryPlanning implements Planning {
   constructor(public columnCount: number) {}
 
   rel(node: Node): Rel {
-    if (node.kind === "Filter" && node.where.length === 0) return node.input;
-    if (node.kind === "Project" && node.define.length === 0) return node.input;
-    this.kinds.add(node.kind);
-    return new Relation(this, node.kind === "Extension" && node.operator.isOpaque ? carrying(node) : node);
+    const { kind } = node;
+    if (kind === "Filter" && node.where.length === 0) return node.input;
+    if (kind === "Project" && node.define.length === 0) return node.input;
+    this.kinds.add(kind);
+    return new Relation(this, kind === "Extension" && node.operator.isOpaque ? carrying(node) : node);
   }
 
   call(name: string, operands: readonly Scalar[]): Scalar {

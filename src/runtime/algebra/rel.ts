@@ -1,3 +1,4 @@
+import { isSameList } from "../lists/short.js";
 import type { Column, Columns } from "./column.js";
 import type { Extension, ExtensionType } from "./extension.js";
 import { type Call, inputsOf, type Operator, type Query } from "./operators.js";
@@ -70,6 +71,8 @@ export interface Planning {
 export abstract class Rel {
   /** Dense within one planning: it indexes the caches of estimates. */
   readonly id: number;
+  /** That of its node. Nodes have so many shapes that reading theirs takes a look-up. */
+  readonly kind: Node["kind"];
   /** Bookkeeping of the rewriter: the phases whose rules have nothing left to do here. */
   settled = 0;
   /** Likewise: what its inputs must supply for the present `needed`. */
@@ -77,15 +80,23 @@ export abstract class Rel {
   protected knownNode: Node | undefined;
   protected knownNeeded: Columns | undefined = undefined;
   private knownInputs: readonly Rel[] | undefined = undefined;
-  private knownJoinDepth = -1;
+  private knownJoinDepth = 0;
   private knownMeaning: Rel | undefined = undefined;
 
+  /** A group of joins makes its node later. */
   constructor(
     readonly planning: Planning,
     node: Node | undefined,
   ) {
     this.id = planning.relCount++;
+    this.kind = node?.kind ?? "Join";
     this.knownNode = node;
+  }
+
+  is<Kind extends Node["kind"]>(
+    kind: Kind,
+  ): this is { readonly node: Extract<Node, { readonly kind: Kind }> } {
+    return this.kind === kind;
   }
 
   /** The canonical expression, from which facts and estimates are derived. */
@@ -95,8 +106,8 @@ export abstract class Rel {
 
   /** Itself, or what it `means` if it has a `means`. */
   get meaning(): Rel {
-    const node = this.node;
-    if (node.kind !== "Extension" || node.operator.isOpaque) return this;
+    if (!this.is("Extension") || this.node.operator.isOpaque) return this;
+    const { node } = this;
     return (this.knownMeaning ??= isOperator(node, BARRIER)
       ? this.planning.rel(node.fields)
       : this.planning.meaningOf(this, node));
@@ -104,8 +115,7 @@ export abstract class Rel {
 
   /** `node`, or what that means: a standard operator, or an opaque one. */
   get standard(): Node {
-    const node = this.node;
-    return node.kind === "Extension" && !node.operator.isOpaque ? this.meaning.standard : node;
+    return this.kind !== "Extension" || this.meaning === this ? this.node : this.meaning.standard;
   }
 
   get inputs(): readonly Rel[] {
@@ -114,12 +124,8 @@ export abstract class Rel {
 
   /** How many joins lie directly on top of each other, from here down. */
   get joinDepth(): number {
-    if (this.knownJoinDepth < 0) {
-      const node = this.node;
-      this.knownJoinDepth =
-        node.kind === "Join" ? 1 + Math.max(node.left.joinDepth, node.right.joinDepth) : 0;
-    }
-    return this.knownJoinDepth;
+    if (!this.is("Join")) return 0;
+    return (this.knownJoinDepth ||= 1 + Math.max(this.node.left.joinDepth, this.node.right.joinDepth));
   }
 
   /** Its columns that anything above reads; all of them until it has a place in a plan. */
@@ -130,11 +136,7 @@ export abstract class Rel {
   /** Gives it a place in a plan. Rules that read `needed` get another look if that changed. */
   place(needed: Columns): void {
     const before = this.knownNeeded;
-    if (
-      before === needed ||
-      (before?.length === needed.length && before.every((column, i) => column === needed[i]))
-    )
-      return;
+    if (before && isSameList(before, needed)) return;
     this.knownNeeded = needed;
     this.settled = 0;
     this.inputNeeds = undefined;
@@ -146,9 +148,8 @@ export abstract class Rel {
   }
 
   collectAliases(into: string[]): void {
-    const node = this.node;
-    if (node.kind === "Scan") into.push(node.alias ?? node.table.name);
-    else if (node.kind === "CteScan") into.push(node.alias ?? node.name);
+    if (this.is("Scan")) into.push(this.node.alias ?? this.node.table.name);
+    else if (this.is("CteScan")) into.push(this.node.alias ?? this.node.name);
     else for (const input of this.inputs) input.collectAliases(into);
   }
 

@@ -20,10 +20,10 @@ export function same(a: unknown, b: unknown): boolean {
   if (!isObject(a) || !isObject(b)) return false;
   if (Array.isArray(a)) {
     if (!Array.isArray(b) || a.length !== b.length) return false;
-    for (let i = 0; i < a.length; i++) if (!same(a[i], b[i])) return false;
+    for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && !same(a[i], b[i])) return false;
     return true;
   }
-  if (a instanceof Rel) return b instanceof Rel && same(a.node, b.node);
+  if (a instanceof Rel) return b instanceof Rel && a.kind === b.kind && same(a.node, b.node);
   if (a.kind !== b.kind && !isObject(a.kind)) return false;
   for (const field in a) if (!same(a[field], b[field])) return false;
   return true;

@@ -2,7 +2,8 @@ import type { Column, Columns } from "../algebra/column.js";
 import type { Conjuncts } from "../algebra/scalar.js";
 import type { Rel } from "../algebra/rel.js";
 import { conjunctColumns } from "../algebra/scalars/index.js";
-import type { EqualColumns } from "./edges.js";
+import { emptyList, grown } from "../lists/short.js";
+import type { EqualColumns } from "./equalities.js";
 import type { JoinGraph } from "./graph.js";
 import type { Sets } from "./sets.js";
 
@@ -13,7 +14,7 @@ interface Entry<S> {
   /** With all of these, a semi, anti or mark join has dropped it. */
   droppedBy: S | undefined;
   /** The plan above the region needs it. */
-  readonly isOutput: boolean;
+  isOutput: boolean;
   /** Until all of these are joined, a condition still reads it. */
   readUntil: S;
   equal: EqualColumns<S> | undefined;
@@ -25,33 +26,20 @@ interface Entry<S> {
 export class RegionColumns<S> {
   private readonly sets: Sets<S>;
   /** By column id. */
-  private readonly entries: (Entry<S> | undefined)[] = [];
-  private readonly scratch: Column[] = [];
+  private readonly entries: (Entry<S> | undefined)[];
   private readonly carried: readonly Entry<S>[];
 
   constructor({ sets, edges }: JoinGraph<S>, leaves: readonly Rel[], output: Columns) {
     this.sets = sets;
-    const outputs = new Set(output);
+    this.entries = Array<Entry<S> | undefined>(edges.leafOf.length);
     const all: Entry<S>[] = [];
-    const enter = (column: Column, source: S): void => {
-      const [isOutput, empty] = [outputs.has(column), sets.empty];
-      const entry = {
-        column,
-        source,
-        droppedBy: undefined,
-        isOutput,
-        readUntil: empty,
-        equal: undefined,
-        outrankedBy: empty,
-      };
-      all.push((this.entries[column.id] = entry));
-    };
-    leaves.forEach((rel, leaf) => rel.columns.forEach((column) => enter(column, sets.of(leaf))));
+    for (let leaf = 0; leaf < leaves.length; leaf++)
+      for (const column of (leaves[leaf] as Rel).columns) all.push(this.enter(column, sets.of(leaf)));
     for (const { join, needs } of edges.operations) {
       if (join.kind === "Semi" || join.kind === "Anti" || join.kind === "Mark") {
         for (const entry of all) if (sets.contains(join.right, entry.source)) entry.droppedBy ??= needs;
       }
-      if (join.mark) enter(join.mark, needs);
+      if (join.mark) all.push(this.enter(join.mark, needs));
       this.read(join.on, needs);
     }
     for (const { conjunct, needs } of edges.conditions) this.read([conjunct], needs);
@@ -64,7 +52,24 @@ export class RegionColumns<S> {
         earlier = sets.or(earlier, sets.of(leaf));
       }
     }
+    for (const { id } of output) {
+      const entry = this.entries[id];
+      if (entry) entry.isOutput = true;
+    }
     this.carried = all.filter((entry) => entry.isOutput || entry.equal || entry.readUntil !== sets.empty);
+  }
+
+  private enter(column: Column, source: S): Entry<S> {
+    const { empty } = this.sets;
+    return (this.entries[column.id] = {
+      column,
+      source,
+      droppedBy: undefined,
+      isOutput: false,
+      readUntil: empty,
+      equal: undefined,
+      outrankedBy: empty,
+    });
   }
 
   private read(on: Conjuncts, until: S): void {
@@ -82,20 +87,21 @@ export class RegionColumns<S> {
 
   needed(set: S): Columns {
     const sets = this.sets;
-    const columns = this.scratch;
-    let count = 0;
+    let columns = emptyList<Column>();
     for (const { column, source, isOutput, readUntil, equal, outrankedBy } of this.carried) {
       if (!sets.contains(set, source)) continue;
       const joinsLater =
         equal !== undefined && !sets.contains(set, equal.leaves) && !sets.overlap(set, outrankedBy);
-      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns[count++] = column;
+      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns = grown(columns, column);
     }
-    return columns.slice(0, count);
+    return columns;
   }
 
   /** The members of a column's class, itself first. */
   classOf(column: Column): Columns {
-    const members = this.entries[column.id]?.equal?.members ?? [];
-    return [column, ...members.map((member) => member.column).filter((other) => other !== column)];
+    let columns = [column];
+    for (const member of this.entries[column.id]?.equal?.members ?? [])
+      if (member.column !== column) columns = grown(columns, member.column);
+    return columns;
   }
 }

@@ -1,5 +1,6 @@
-import type { Column, Columns } from "../algebra/column.js";
-import type { JoinKind } from "../algebra/operators.js";
+import type { Column } from "../algebra/column.js";
+import type { Join, JoinKind } from "../algebra/operators.js";
+import type { Rel } from "../algebra/rel.js";
 import type { Conjuncts } from "../algebra/scalar.js";
 import { rejectsNulls } from "../algebra/scalars/index.js";
 import type { Sets } from "./sets.js";
@@ -17,8 +18,7 @@ export interface WrittenJoin<S> {
   readonly right: S;
   /** The leaves that its conditions read. */
   readonly reads: S;
-  readonly leftColumns: () => Columns;
-  readonly rightColumns: () => Columns;
+  readonly node: Join<Rel>;
 }
 
 /** Once any leaf of `from` is present, all of `to` must be. */
@@ -44,8 +44,8 @@ export function conflictRules<S>(
     const onLeft = sets.contains(upper.left, lower.left);
     if (!sets.contains(onLeft ? upper.left : upper.right, sets.or(lower.left, lower.right))) continue;
     const [rightIsFree, leftIsFree] = onLeft
-      ? [associates(lower, upper, lower.rightColumns), swapsOnLeft(lower, upper)]
-      : [swapsOnRight(upper, lower), associates(upper, lower, lower.leftColumns)];
+      ? [associates(lower, upper, lower.node.right), swapsOnLeft(lower, upper)]
+      : [swapsOnRight(upper, lower), associates(upper, lower, lower.node.left)];
     if (!rightIsFree) rules.push({ from: lower.right, to: readOrAll(sets, lower.reads, lower.left) });
     if (!leftIsFree) rules.push({ from: lower.left, to: readOrAll(sets, lower.reads, lower.right) });
   }
@@ -67,12 +67,16 @@ export function requirement<S>(sets: Sets<S>, reads: S, rules: readonly Conflict
   return { leaves, rules: rules.filter(({ to }) => !sets.contains(leaves, to)) };
 }
 
-/** (x a y) b z = x a (y b z), where `middle` is y's columns. */
-function associates<S>(a: WrittenJoin<S>, b: WrittenJoin<S>, middle: () => Columns): boolean {
+/** (x a y) b z = x a (y b z), where `middle` is y. */
+function associates<S>(a: WrittenJoin<S>, b: WrittenJoin<S>, middle: Rel): boolean {
   if (a.kind === "Inner") return b.kind !== "Full";
-  if (b.kind === "Left") return (a.kind === "Left" || a.kind === "Full") && rejectsNulls(b.on, middle());
+  if (b.kind === "Left")
+    return (a.kind === "Left" || a.kind === "Full") && rejectsNulls(b.on, middle.columns);
   return (
-    a.kind === "Full" && b.kind === "Full" && rejectsNulls(a.on, middle()) && rejectsNulls(b.on, middle())
+    a.kind === "Full" &&
+    b.kind === "Full" &&
+    rejectsNulls(a.on, middle.columns) &&
+    rejectsNulls(b.on, middle.columns)
   );
 }
 
@@ -82,7 +86,7 @@ function swapsOnLeft<S>(a: WrittenJoin<S>, b: WrittenJoin<S>): boolean {
   // Beside a full join, the other join must leave alone the rows in which x is padded.
   const survives = (join: WrittenJoin<S>, other: WrittenJoin<S>): boolean =>
     other.kind !== "Full" ||
-    ((join.kind === "Left" || join.kind === "Full") && rejectsNulls(join.on, a.leftColumns()));
+    ((join.kind === "Left" || join.kind === "Full") && rejectsNulls(join.on, a.node.left.columns));
   return survives(a, b) && survives(b, a);
 }
 
@@ -90,6 +94,6 @@ function swapsOnLeft<S>(a: WrittenJoin<S>, b: WrittenJoin<S>): boolean {
 function swapsOnRight<S>(a: WrittenJoin<S>, b: WrittenJoin<S>): boolean {
   if (a.kind === "Inner" && b.kind === "Inner") return true;
   return (
-    a.kind === "Full" && b.kind === "Full" && [a, b].every(({ on }) => rejectsNulls(on, b.rightColumns()))
+    a.kind === "Full" && b.kind === "Full" && [a, b].every(({ on }) => rejectsNulls(on, b.node.right.columns))
   );
 }

@@ -9,7 +9,8 @@ import { leavesOf, type Sets } from "./sets.js";
  */
 export function enumerate<S>(graph: JoinGraph<S>, budget: number): Pairs<S> | undefined {
   const steps = budget / graph.sets.stepCost;
-  if (graph.isSimple && pairsInSpanningTree(graph) > steps) return undefined;
+  // Not even a clique has 3ⁿ pairs.
+  if (graph.isSimple && 3 ** graph.size > steps && pairsInSpanningTree(graph) > steps) return undefined;
   const enumerator = new Enumerator(graph, steps);
   return enumerator.run() ? enumerator.pairs : undefined;
 }

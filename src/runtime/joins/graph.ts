@@ -2,9 +2,10 @@ import { keyColumns } from "../algebra/scalars/implication.js";
 import { emptyList, grown } from "../lists/short.js";
 import type { Column } from "../algebra/column.js";
 import type { Conjuncts, Scalar } from "../algebra/scalar.js";
-import { type Condition, type Edges, type EqualColumns, type Operation } from "./edges.js";
+import type { Edges, Operation } from "./edges.js";
+import type { Condition, EqualColumns } from "./equalities.js";
 import { Incidence } from "./incidence.js";
-import { leavesOf, type Sets } from "./sets.js";
+import { leavesOf, type Sets, unionOf } from "./sets.js";
 
 /** How two sets of leaves are joined: `INNER`, `INVALID`, or twice an operation's index, plus 1 if its sides are swapped. */
 export type Link = number;
@@ -32,25 +33,27 @@ export class JoinGraph<S> {
   private readonly products: readonly Product<S>[];
   /** The leaves that have any in `direct`. */
   private readonly hasDirect: S;
-  private readonly madeEqualities = new Map<Column, Map<Column, Scalar>>();
+  private madeEqualities: Map<Column, Map<Column, Scalar>> | undefined = undefined;
 
   constructor(
     readonly sets: Sets<S>,
     readonly size: number,
     readonly edges: Edges<S>,
   ) {
-    this.adjacent = [];
-    while (this.adjacent.length < size) this.adjacent.push(sets.empty);
-    this.direct = this.adjacent.slice();
-    this.keyed = this.adjacent.slice();
-    for (const { leaves } of edges.equalities) this.connect(leaves, this.adjacent, this.direct, this.keyed);
+    this.keyed = [];
+    while (this.keyed.length < size) this.keyed.push(sets.empty);
+    for (const { leaves } of edges.equalities) this.connect(leaves, this.keyed);
+    this.direct = this.keyed.slice();
+    this.adjacent = this.keyed.slice();
     const complex: Condition<S>[] = [];
     for (const condition of edges.conditions) {
       const { conjunct, reads, needs } = condition;
       this.connect(reads, this.adjacent);
       if (reads !== needs || leavesOf(sets, reads).length > 2) complex.push(condition);
-      else if (keyColumns(conjunct)) this.connect(reads, this.direct, this.keyed);
-      else this.connect(reads, this.direct);
+      else {
+        this.connect(reads, this.direct);
+        if (keyColumns(conjunct)) this.connect(reads, this.keyed);
+      }
     }
     for (const { left, right } of edges.operations) {
       this.connect(sets.or(sets.of(sets.lowest(left)), sets.of(sets.lowest(right))), this.adjacent);
@@ -63,14 +66,16 @@ export class JoinGraph<S> {
     });
     this.complex = new Incidence(sets, complex);
     this.operations = new Incidence(sets, edges.operations);
-    this.hasDirect = this.direct.reduce(sets.or);
+    this.hasDirect = unionOf(sets, this.direct);
     this.isSimple = complex.length + edges.operations.length + edges.products.length === 0;
   }
 
-  private connect(leaves: S, ...tables: S[][]): void {
-    for (const leaf of leavesOf(this.sets, leaves)) {
-      const others = this.sets.without(leaves, this.sets.of(leaf));
-      for (const table of tables) table[leaf] = this.sets.or(table[leaf] as S, others);
+  private connect(leaves: S, table: S[]): void {
+    const { sets } = this;
+    for (let rest = leaves; rest !== sets.empty;) {
+      const leaf = sets.highest(rest);
+      table[leaf] = sets.or(table[leaf] as S, sets.without(leaves, sets.of(leaf)));
+      rest = sets.without(rest, sets.of(leaf));
     }
   }
 
@@ -166,7 +171,7 @@ export class JoinGraph<S> {
     if (members.length === 2) return written[0] as Scalar;
     const a = members.find(({ leaf }) => this.sets.has(left, leaf))?.column as Column;
     const b = members.find(({ leaf }) => this.sets.has(right, leaf))?.column as Column;
-    let made = this.madeEqualities.get(a);
+    let made = (this.madeEqualities ??= new Map()).get(a);
     if (!made) this.madeEqualities.set(a, (made = new Map()));
     let conjunct = made.get(b);
     if (!conjunct) {

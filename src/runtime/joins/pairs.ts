@@ -1,3 +1,4 @@
+import { integers } from "../lists/typed.js";
 import { INNER, INVALID, type JoinGraph } from "./graph.js";
 import type { SetIndex } from "./set-index.js";
 
@@ -21,7 +22,7 @@ export class Pairs<S> {
   readonly sets: S[] = [];
   /** For each set, the offset of its first pair. */
   readonly first: number[] = [];
-  data = new Int32Array(128 * STRIDE);
+  data = integers(32 * STRIDE);
   count = 0;
   private readonly indexes: SetIndex<S>;
 
@@ -56,7 +57,7 @@ export class Pairs<S> {
     const both = this.intern(graph.sets.or(left, right));
     const at = this.count++ * STRIDE;
     if (at === this.data.length) {
-      const grown = new Int32Array(at * 4);
+      const grown = integers(at * 4);
       grown.set(this.data);
       this.data = grown;
     }

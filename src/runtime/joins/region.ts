@@ -19,8 +19,7 @@ export interface Region {
 }
 
 export function isReorderable(rel: Rel): boolean {
-  const node = rel.node;
-  return node.kind === "Join" && !node.on.some(isVolatile);
+  return rel.is("Join") && !rel.node.on.some(isVolatile);
 }
 
 export function regionOf(root: Rel, isBoundary: (rel: Rel) => boolean, isAsWritten = false): Region {
@@ -50,7 +49,7 @@ function nameOf(rel: Rel): string {
 
 /** The same region with its leaves in the given order. */
 export function reordered({ leaves, tree, isAsWritten }: Region, order: readonly number[]): Region {
-  const position: number[] = [];
+  const position = Array<number>(order.length);
   order.forEach((at, leaf) => (position[at] = leaf));
   const renumber = (part: JoinTree): JoinTree =>
     typeof part === "number"
@@ -63,10 +62,13 @@ export function reordered({ leaves, tree, isAsWritten }: Region, order: readonly
 const largestOfDefinition = new WeakMap<Rel, number>();
 
 function largestTable(rel: Rel): number {
-  const node = rel.node;
-  if (node.kind === "Scan") return node.table.rows ?? 0;
-  const definition = node.kind === "CteScan" ? rel.planning.ctes.get(node.name) : undefined;
-  if (!definition) return rel.inputs.reduce((most, input) => Math.max(most, largestTable(input)), 0);
+  if (rel.is("Scan")) return rel.node.table.rows ?? 0;
+  const definition = rel.is("CteScan") ? rel.planning.ctes.get(rel.node.name) : undefined;
+  if (!definition) {
+    let most = 0;
+    for (const input of rel.inputs) most = Math.max(most, largestTable(input));
+    return most;
+  }
   if (!largestOfDefinition.has(definition)) largestOfDefinition.set(definition, largestTable(definition));
   return largestOfDefinition.get(definition) as number;
 }

@@ -1,3 +1,5 @@
+import { integers } from "../lists/typed.js";
+
 /** Numbers the sets of leaves that it is given. */
 export interface SetIndex<S> {
   /** -1 for a set that it was not given. */
@@ -10,8 +12,8 @@ const GOLDEN = 0x9e3779b1;
 /** Open addressing, several times faster than a `Map`. No set is empty, so 0 marks a free slot. */
 export class NarrowIndex implements SetIndex<number> {
   /** Each set, then its index. */
-  private slots = new Int32Array(256);
-  private shift = 32 - 7;
+  private slots = integers(64);
+  private shift = 32 - 5;
   private count = 0;
 
   get(set: number): number {
@@ -39,7 +41,7 @@ export class NarrowIndex implements SetIndex<number> {
 
   private grow(): void {
     const old = this.slots;
-    this.slots = new Int32Array(old.length * 4);
+    this.slots = integers(old.length * 4);
     this.shift -= 2;
     for (let at = 0; at < old.length; at += 2)
       if (old[at] !== 0) this.put(old[at] as number, old[at + 1] as number);

@@ -81,6 +81,12 @@ export const wideSets: Sets<bigint> = {
   nextSubset: (subset, set) => (subset - set) & set,
 };
 
+export function unionOf<S>(sets: Sets<S>, parts: readonly S[]): S {
+  let all = sets.empty;
+  for (const part of parts) all = sets.or(all, part);
+  return all;
+}
+
 /** In rising order. */
 export function leavesOf<S>(sets: Sets<S>, set: S): number[] {
   const leaves: number[] = [];

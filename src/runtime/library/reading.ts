@@ -2,6 +2,7 @@
 import type { Columns } from "../algebra/column.js";
 import { type Call, type Definition, mapCallScalars, mapDefinitionScalars } from "../algebra/operators.js";
 import type { Scalar } from "../algebra/scalar.js";
+import { flatMap } from "../lists/methods.js";
 import { mapShared } from "../lists/short.js";
 import { renaming, substituting } from "../algebra/scalars/substitute.js";
 import { conjunctColumns, scalarColumns } from "../algebra/scalars/summary.js";
@@ -42,7 +43,7 @@ export function callColumns(call: Call): Columns {
 }
 
 export function callsColumns(calls: readonly Call[]): Columns {
-  return conjunctColumns(calls.flatMap((call) => call.arguments));
+  return conjunctColumns(flatMap(calls, (call) => call.arguments));
 }
 
 export function definitionColumns(definition: Definition): Columns {

@@ -19,7 +19,21 @@ export function grown<T>(list: T[], element: T): T[] {
 }
 
 export function concat<T>(a: readonly T[], b: readonly T[]): readonly T[] {
-  return a.length === 0 ? b : b.length === 0 ? a : a.concat(b);
+  if (a.length === 0) return b;
+  if (b.length === 0) return a;
+  if (a.length + b.length > 4 * SHORT) return a.concat(b);
+  const both = Array<T>(a.length + b.length);
+  for (let i = 0; i < a.length; i++) both[i] = a[i] as T;
+  for (let i = 0; i < b.length; i++) both[a.length + i] = b[i] as T;
+  return both;
+}
+
+/** The very same elements, in the same order. */
+export function isSameList<T>(a: readonly T[], b: readonly T[]): boolean {
+  if (a === b) return true;
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 /** Stable, and in place. */

@@ -1,4 +1,6 @@
 import { keyColumns } from "../algebra/scalars/implication.js";
+import { filterMap } from "../lists/methods.js";
+import { concat, grown } from "../lists/short.js";
 import type { Rule } from "../model/rules.js";
 import type { Column, Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
@@ -24,9 +26,12 @@ export class Group extends Relation implements RowFacts {
   equivalents: readonly Group[] = NONE;
   /** It is what a true count for its tables counts: joins and filters only, with no filter left above. */
   isCounted = false;
+  /** Of what holds: the pairs of equal columns, and the columns that have one value. */
+  private equalities: readonly (readonly [Column, Column])[] | undefined = undefined;
+  private constants: Columns | undefined = undefined;
 
   add(node: Node, builtBy: readonly Rule[]): void {
-    this.stored = [...this.stored, { node, builtBy }];
+    this.stored = concat(this.stored, [{ node, builtBy }]);
   }
 
   override nodesOf(kind: Node["kind"]): readonly Node[] {
@@ -38,28 +43,27 @@ export class Group extends Relation implements RowFacts {
   }
 
   equalTo(column: Column): Columns {
-    const equal = [column];
-    const equalities = this.holds.map(keyColumns).filter((sides) => sides !== undefined);
-    for (const known of equal) {
-      for (const [a, b] of equalities) {
-        const other = a === known ? b : b === known ? a : undefined;
-        if (other && !equal.includes(other)) equal.push(other);
+    const equalities = (this.equalities ??= filterMap(this.holds, keyColumns));
+    let equal = [column];
+    for (let i = 0; i < equal.length; i++) {
+      for (const sides of equalities) {
+        const other = sides[0] === equal[i] ? sides[1] : sides[1] === equal[i] ? sides[0] : undefined;
+        if (other && !equal.includes(other)) equal = grown(equal, other);
       }
     }
     return equal;
   }
 
   isConstant(column: Column): boolean {
-    const constants = this.holds.map(fixedColumn).filter((fixed) => fixed !== undefined);
+    const constants = (this.constants ??= filterMap(this.holds, fixedColumn));
     return constants.length > 0 && this.equalTo(column).some((equal) => constants.includes(equal));
   }
 }
 
 function fixedColumn(conjunct: Scalar): Column | undefined {
+  const { kind } = conjunct;
   const fixes =
-    conjunct.kind === "IsNull" ||
-    (conjunct.kind === "Compare" &&
-      (conjunct.op === "Eq" || conjunct.op === "Same") &&
-      conjunct.b.kind === "Literal");
+    kind === "IsNull" ||
+    (kind === "Compare" && (conjunct.op === "Eq" || conjunct.op === "Same") && conjunct.b.kind === "Literal");
   return fixes && conjunct.a.kind === "Ref" ? conjunct.a.column : undefined;
 }

@@ -64,7 +64,7 @@ export class Memo {
     const group = new Group(rel.planning, node);
     group.place(needed);
     group.isCounted =
-      builtBy === NOBODY && !underFilter && node.kind !== "Project" && onlyJoinsAndFilters(node);
+      builtBy === NOBODY && !underFilter && rel.kind !== "Project" && onlyJoinsAndFilters(group);
     this.groups.push(group);
     this.addNode(group, node, builtBy);
     return group;
@@ -80,8 +80,9 @@ export class Memo {
 
   private addNode(group: Group, node: Node, builtBy: readonly Rule[]): void {
     group.add(node, builtBy);
-    if (node.kind === "Extension" && !node.operator.isOpaque) this.addMeaning(group, node, builtBy);
-    const commutes = node.kind === "Join" && (node.joinKind === "Inner" || node.joinKind === "Full");
+    const { kind } = node;
+    if (kind === "Extension" && !node.operator.isOpaque) this.addMeaning(group, node, builtBy);
+    const commutes = kind === "Join" && (node.joinKind === "Inner" || node.joinKind === "Full");
     if (commutes && this.options.reordersJoins) {
       group.add({ ...node, left: node.right, right: node.left }, builtBy);
     }
@@ -95,12 +96,13 @@ export class Memo {
   private overGroups(rel: Rel, needed: Columns, builtBy: readonly Rule[], underFilter: boolean): Node {
     const node = rel.node;
     rel.place(needed);
-    const needs = inputNeeds(rel, needed);
-    const filtered = node.kind === "Filter" || (node.kind === "Project" && underFilter);
+    if (rel.inputs.length === 0) return node;
+    const needs = rel.inputNeeds ?? inputNeeds(rel, needed);
+    const filtered = rel.kind === "Filter" || (rel.kind === "Project" && underFilter);
     let next = 0;
     return mapInputs(node, (input) => {
       const group = this.insert(input, needs[next++] as Columns, builtBy, filtered);
-      if (node.kind === "With" && next === 1) rel.planning.ctes.set(node.name, group);
+      if (next === 1 && rel.is("With")) rel.planning.ctes.set(rel.node.name, group);
       return group;
     });
   }
@@ -150,7 +152,7 @@ export class Memo {
   }
 }
 
-function onlyJoinsAndFilters(node: Node): boolean {
-  if (node.kind === "Filter" || node.kind === "Project") return onlyJoinsAndFilters(node.input.node);
-  return node.kind === "Scan" || node.kind === "Join";
+function onlyJoinsAndFilters(rel: Rel): boolean {
+  if (rel.is("Filter") || rel.is("Project")) return onlyJoinsAndFilters(rel.node.input);
+  return rel.kind === "Scan" || rel.kind === "Join";
 }

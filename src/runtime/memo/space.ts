@@ -2,6 +2,7 @@ import type { Column, Columns } from "../algebra/column.js";
 import type { Join } from "../algebra/operators.js";
 import type { Planning } from "../algebra/rel.js";
 import type { Rel } from "../algebra/rel.js";
+import { flatMap } from "../lists/methods.js";
 import type { Group } from "./group.js";
 import { RegionColumns } from "../joins/columns.js";
 import { INNER, INVALID, type JoinGraph } from "../joins/graph.js";
@@ -73,7 +74,7 @@ export class RegionSpace<S> implements JoinSpace<S> {
     this.indexed = indexed;
     const whole = pairs.find(sets.upTo(size - 1)) as number;
     const joins = indexed.slice(size);
-    joins.push(...joins.splice(whole - size, 1));
+    if (whole < indexed.length - 1) joins.push(...joins.splice(whole - size, 1));
     return joins;
   }
 
@@ -106,9 +107,9 @@ export class RegionSpace<S> implements JoinSpace<S> {
   }
 
   equalTo(column: Column): Columns {
-    return (this.equals[column.id] ??= this.columns.classOf(column).flatMap((member) => {
+    return (this.equals[column.id] ??= flatMap(this.columns.classOf(column), (member) => {
       const leaf = this.graph.edges.leafOf[member.id];
-      return leaf === undefined ? member : (this.leaves[leaf] as Group).equalTo(member);
+      return leaf === undefined ? [member] : (this.leaves[leaf] as Group).equalTo(member);
     }));
   }
 

@@ -157,16 +157,25 @@ export class ArgumentsCache {
   }
 }
 
+/** Never changed. It holds objects, as the lists that replace it will, so that the engine sees one kind of list. */
+const NOTHING_YET: never[] = Array<undefined>(1).fill(undefined).slice(1) as never[];
+
 export class ByRelation<T> {
-  private readonly values: (T | undefined)[] = [undefined];
+  private values: (T | undefined)[] = NOTHING_YET;
 
   get(rel: Rel): T | undefined {
     return rel.id < this.values.length ? this.values[rel.id] : undefined;
   }
 
   set(rel: Rel, value: T): T {
-    if (rel.id >= this.values.length) this.values.length = roomFor(rel.planning);
+    if (rel.id >= this.values.length) this.grow(rel.planning);
     return (this.values[rel.id] = value);
+  }
+
+  private grow(planning: Planning): void {
+    const grown = Array<T | undefined>(roomFor(planning));
+    for (let id = 0; id < this.values.length; id++) grown[id] = this.values[id];
+    this.values = grown;
   }
 }
 

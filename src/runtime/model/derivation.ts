@@ -38,28 +38,28 @@ export class Derivation {
     }
     const own = providers.filter((provider) => this.key in provider);
     this.followsMeaning = !this.byDefault || own.some(({ operator }) => typeof operator === "string");
+    const otherwise: Provided = (m, self, _node, argument) => this.otherwise(m, self, argument);
     for (const provider of own) {
       const { operator, isOverride } = provider;
-      const base = isOverride ? (this.provided.get(operator) ?? this.otherwise.bind(this)) : undefined;
+      const base = isOverride ? (this.provided.get(operator) ?? otherwise) : undefined;
       this.provided.set(operator, linkProvided(Reflect.get(provider, this.key) as Written, this.arity, base));
     }
     this.forJoin = this.provided.get("Join");
   }
 
   evaluate(m: object, self: Rel, argument: unknown): unknown {
+    const formula = self.kind === "Join" ? this.forJoin : this.formulaFor(self);
     // A group of joins builds its node only for those who read it.
-    if (this.provided.size === 0 && !this.followsMeaning)
-      return (this.byDefault as Default)(m, self, argument);
-    const { node } = self;
-    const { kind } = node;
-    if (kind === "Join" && this.byDefault && !this.forJoin) return this.byDefault(m, self, argument);
-    const formula =
-      kind === "Join" ? this.forJoin : this.provided.get(kind === "Extension" ? node.operator : kind);
-    return formula ? formula(m, self, node, argument) : this.otherwise(m, self, node, argument);
+    return formula ? formula(m, self, self.node, argument) : this.otherwise(m, self, argument);
+  }
+
+  private formulaFor(self: Rel): Provided | undefined {
+    if (this.provided.size === 0) return undefined;
+    return this.provided.get(self.is("Extension") ? self.node.operator : self.kind);
   }
 
   /** For an operator with no formula of its own. */
-  private otherwise(m: object, self: Rel, _node: Node, argument: unknown): unknown {
+  private otherwise(m: object, self: Rel, argument: unknown): unknown {
     const hasMeaning = this.followsMeaning && self.meaning !== self;
     if (this.byDefault && !hasMeaning) return this.byDefault(m, self, argument);
     const { inputs } = self;

@@ -1,5 +1,6 @@
 import { describe } from "../algebra/describe.js";
 import type { Planning, Rel } from "../algebra/rel.js";
+import { doubles } from "../lists/typed.js";
 import type { Formula } from "../physical.js";
 import {
   ArgumentCache,
@@ -28,7 +29,7 @@ interface Owner {
   notes: Notes | undefined;
 }
 
-const NO_VALUES = new Float64Array(0);
+const NO_VALUES: Float64Array = new Float64Array(0);
 
 /** What a model has estimated for one query. */
 export class Estimates implements Store {
@@ -84,8 +85,8 @@ export class Estimates implements Store {
   }
 
   private grow(): Float64Array {
-    const grown = new Float64Array(roomFor(this.model.planning) * this.slots);
-    grown.set(this.packed);
+    const grown = doubles(roomFor(this.model.planning) * this.slots);
+    if (this.packed !== NO_VALUES) grown.set(this.packed);
     return (this.packed = grown);
   }
 

@@ -13,6 +13,10 @@ export interface Rule {
 
 export interface RewriteRule<M> extends Rule {
   readonly phase: Phase;
+  /** It matches only joins of these kinds. */
+  readonly joinKinds?: readonly string[];
+  /** It matches only where some input has one of these kinds. */
+  readonly over?: readonly string[];
   apply(m: M, self: Rel, node: Node): Rel | undefined;
 }
 

@@ -4,6 +4,7 @@ import { type Rule, RuleIndex } from "../model/rules.js";
 import type { ModelInfo, Variant } from "../planner.js";
 import type { RuleObserver } from "../rewrite/history.js";
 import { type PhaseRules, phasesOf } from "../rewrite/rewriter.js";
+import { Shortlists } from "../rewrite/shortlist.js";
 
 /** Each name that is forced doubles the goals. */
 const MOST_FORCED = 4;
@@ -46,13 +47,13 @@ export interface RewriteOptions extends Variant {
 }
 
 export function inOrder(phases: readonly PhaseRules[], names: readonly string[]): PhaseRules[] {
-  const ordered = <R extends Rule>({ all }: RuleIndex<R>): RuleIndex<R> => {
-    const byName = new Map(all.map((rule) => [rule.name, rule]));
-    return new RuleIndex(names.flatMap((name) => byName.get(name) ?? []));
+  const ordered = <R extends Rule>(rules: readonly R[]): R[] => {
+    const byName = new Map(rules.map((rule) => [rule.name, rule]));
+    return names.flatMap((name) => byName.get(name) ?? []);
   };
   return phases.map((phase) => ({
     ...phase,
-    relational: ordered(phase.relational),
-    scalar: ordered(phase.scalar),
+    relational: new Shortlists(ordered(phase.relational.all)),
+    scalar: new RuleIndex(ordered(phase.scalar.all)),
   }));
 }

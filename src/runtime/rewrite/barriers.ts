@@ -16,12 +16,17 @@ function mapTree(rel: Rel, change: (node: Node) => Node): Rel {
   return changed === node ? rel : planning.rel(changed);
 }
 
+function hasBarrier(rel: Rel): boolean {
+  for (const input of rel.inputs) if (hasBarrier(input)) return true;
+  return isBarrier(rel.node);
+}
+
 /**
  * Runs the rules with each barrier wrapped in an operator that no pattern names. So a user's rule cannot
  * move anything through one either.
  */
 export function behindBarriers(root: Rel, rewrite: (root: Rel) => Rel): Rel {
+  if (!hasBarrier(root)) return rewrite(root);
   const wrapped = mapTree(root, (node) => (isBarrier(node) ? extension(BARRIER, node) : node));
-  if (wrapped === root) return rewrite(root);
   return mapTree(rewrite(wrapped), (node) => (isOperator(node, BARRIER) ? node.fields : node));
 }

@@ -1,5 +1,5 @@
 import { intersection, union } from "../lists/sets.js";
-import { emptyList, grown } from "../lists/short.js";
+import { emptyList } from "../lists/short.js";
 import type { Column, Columns } from "../algebra/column.js";
 import { listedColumns, scalarsOf } from "../algebra/operators.js";
 import type { Rel } from "../algebra/rel.js";
@@ -12,35 +12,45 @@ let calls = 0;
 /** What each of `rel.inputs` must supply, for `rel` to supply `needed`: those of its columns that `rel` mentions. */
 export function inputNeeds(rel: Rel, needed: Columns): readonly Columns[] {
   const { node, inputs } = rel;
-  if (inputs.length === 0) return [];
+  if (inputs.length === 0) return emptyList();
   if (rel.meaning !== rel) needed = [...placeMeaning(rel, needed).values()].flat();
-  if (node.kind === "With")
-    return [intersection(node.definition.columns, readFromCte(node.body, node.name, [])), needed];
+  if (rel.is("With")) {
+    const { definition, body, name } = rel.node;
+    return [intersection(definition.columns, readFromCte(body, name, [])), needed];
+  }
   // These come first, since deriving them may make columns.
-  const supplies = inputs.map((input) => input.columns);
-  const free = node.kind === "Apply" ? node.right.free : undefined;
+  const supplies = inputs.map(columnsOf);
+  const free = rel.is("Apply") ? rel.node.right.free : undefined;
   calls++;
   while (wantedIn.length < rel.planning.columnCount) wantedIn.push(0);
   want(needed);
   want(listedColumns(node));
   if (free) want(free);
   for (const scalar of scalarsOf(node)) want(scalarColumns(scalar));
-  return supplies.map(wanted);
+  for (let i = 0; i < supplies.length; i++) supplies[i] = wanted(supplies[i] as Columns);
+  return supplies;
+}
+
+function columnsOf(rel: Rel): Columns {
+  return rel.columns;
 }
 
 function want(columns: Columns): void {
-  for (const { id } of columns) wantedIn[id] = calls;
+  for (let i = 0; i < columns.length; i++) wantedIn[(columns[i] as Column).id] = calls;
 }
 
 function wanted(columns: Columns): Columns {
-  let kept = emptyList<Column>();
-  for (const column of columns) if (wantedIn[column.id] === calls) kept = grown(kept, column);
-  return kept.length === columns.length ? columns : kept;
+  let count = 0;
+  for (let i = 0; i < columns.length; i++) if (wantedIn[(columns[i] as Column).id] === calls) count++;
+  if (count === columns.length) return columns;
+  const kept = Array<Column>(count);
+  for (let i = 0, at = 0; at < count; i++)
+    if (wantedIn[(columns[i] as Column).id] === calls) kept[at++] = columns[i] as Column;
+  return kept;
 }
 
 function readFromCte(rel: Rel, name: string, into: Column[]): Columns {
-  const node = rel.node;
-  if (node.kind === "CteScan" && node.name === name) for (const { source } of node.reads) into.push(source);
+  if (rel.is("CteScan") && rel.node.name === name) for (const { source } of rel.node.reads) into.push(source);
   for (const input of rel.inputs) readFromCte(input, name, into);
   return into;
 }

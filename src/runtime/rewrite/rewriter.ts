@@ -1,7 +1,7 @@
 import { same } from "../algebra/sameness.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
-import { type Phase, type RewriteRule, RuleIndex, type ScalarRule } from "../model/rules.js";
+import { type Phase, RuleIndex, type ScalarRule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
 import type { Rel } from "../algebra/rel.js";
@@ -11,13 +11,14 @@ import { behindBarriers } from "./barriers.js";
 import { checkProduces, checkReads, type History } from "./history.js";
 import { inputNeeds } from "./needed.js";
 import { pruneFields } from "./prune-fields.js";
+import { Shortlists } from "./shortlist.js";
 import { bringsUnsupported, type Unsupported } from "./unsupported.js";
 
 export interface PhaseRules {
   readonly phase: Phase;
   /** Its bit in `Rel.settled`. */
   readonly bit: number;
-  readonly relational: RuleIndex<RewriteRule<Model>>;
+  readonly relational: Shortlists;
   readonly scalar: RuleIndex<ScalarRule<Model>>;
   /** No scalar rule matches a bare column or literal. */
   readonly skipsLeaves: boolean;
@@ -28,7 +29,7 @@ export interface PhaseRules {
 
 export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
   return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => {
-    const relational = new RuleIndex(linked.rewrites.filter((rule) => rule.phase === phase));
+    const relational = new Shortlists(linked.rewrites.filter((rule) => rule.phase === phase));
     const scalar = new RuleIndex(linked.scalarRewrites.filter((rule) => rule.phase === phase));
     const skipsLeaves = scalar.for("Ref").length + scalar.for("Literal").length === 0;
     const isNarrow =
@@ -159,15 +160,14 @@ class Pass {
   }
 
   private visitInputs(rel: Rel): Rel {
-    const node = rel.node;
+    const { kind, node, inputs: before } = rel;
+    if (before.length === 0) return rel;
     const needs = (rel.inputNeeds ??= inputNeeds(rel, rel.needed));
-    if (needs.length === 0) return rel;
-    const before = rel.inputs;
     let after: Rel[] | undefined;
     for (let i = 0; i < before.length; i++) {
       const input = this.visit(before[i] as Rel, needs[i] as Columns);
-      if (node.kind === "With" && i === 0) rel.planning.ctes.set(node.name, input);
-      if (input !== before[i]) (after ??= [...before])[i] = input;
+      if (i === 0 && rel.is("With")) rel.planning.ctes.set(rel.node.name, input);
+      if (input !== before[i]) (after ??= before.slice())[i] = input;
     }
     if (!after) return rel;
     const inputs = after;
@@ -175,7 +175,7 @@ class Pass {
     const rebuilt = rel.planning.rel(mapInputs(node, () => inputs[next++] as Rel));
     rebuilt.place(rel.needed);
     // Under `Apply` and `With`, what one input needs depends on the other.
-    if (node.kind !== "Apply" && node.kind !== "With") rebuilt.inputNeeds = needs;
+    if (kind !== "Apply" && kind !== "With") rebuilt.inputNeeds = needs;
     return rebuilt;
   }
 
@@ -191,7 +191,8 @@ class Pass {
   }
 
   private visitScalar(start: Scalar): Scalar {
-    if (this.rules.skipsLeaves && (start.kind === "Ref" || start.kind === "Literal")) return start;
+    const { kind } = start;
+    if (this.rules.skipsLeaves && (kind === "Ref" || kind === "Literal")) return start;
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
       if (this.settledScalars.has(scalar)) return scalar;
@@ -200,8 +201,11 @@ class Pass {
       this.depth--;
       if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(scalar);
       const next = this.fireScalar(scalar);
-      if (next) scalar = next;
-      else this.settledScalars.add(scalar);
+      if (!next) {
+        this.settledScalars.add(scalar);
+        return scalar;
+      }
+      scalar = next;
     }
   }
 
@@ -219,7 +223,7 @@ class Pass {
   private fire(rel: Rel, needed: Columns): Rel | undefined {
     this.history.observer?.sees?.(rel, this.rules.phase);
     const node = rel.node;
-    for (const rule of this.rules.relational.for(node.kind)) {
+    for (const rule of this.rules.relational.for(rel)) {
       rel.planning.matched = rel;
       const since = rel.planning.relCount;
       const result = rule.apply(this.model, rel, node);
@@ -233,7 +237,7 @@ class Pass {
       if (visited === result || !same(visited, rel)) return visited;
     }
     const pruned =
-      node.kind === "Extension" && this.rules.phase === "Prune" ? pruneFields(rel, node) : undefined;
+      rel.is("Extension") && this.rules.phase === "Prune" ? pruneFields(rel, rel.node) : undefined;
     pruned?.place(needed);
     return pruned && this.visitBelow(pruned);
   }

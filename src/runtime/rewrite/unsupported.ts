@@ -8,7 +8,7 @@ export type Unsupported = readonly Node["kind"][];
 /** An unsupported operator in a tree. It looks only at the relations whose id is `since` or more. */
 function find(rel: Rel, kinds: Unsupported, since = 0): Rel | undefined {
   if (rel.id < since) return undefined;
-  if (kinds.includes(rel.node.kind)) return rel;
+  if (kinds.includes(rel.kind)) return rel;
   for (const input of rel.inputs) {
     const found = find(input, kinds, since);
     if (found) return found;
@@ -18,7 +18,7 @@ function find(rel: Rel, kinds: Unsupported, since = 0): Rel | undefined {
 
 /** Whether a rule, which built the relations from `since` on, would make a query need one that it did not. */
 export function bringsUnsupported(kinds: Unsupported, matched: Rel, result: Rel, since: number): boolean {
-  return kinds.some((kind) => find(result, [kind], since) && !find(matched, [kind]));
+  return kinds.length > 0 && kinds.some((kind) => find(result, [kind], since) && !find(matched, [kind]));
 }
 
 export function refuseUnsupported(kinds: Unsupported, model: string, root: Rel): void {

@@ -1,5 +1,6 @@
 import type { Histogram } from "../algebra/table.js";
 import { makeValue, type Value } from "../algebra/value.js";
+import { compareKeys } from "../lists/methods.js";
 
 /** How many characters, after a common prefix, place a string between two others. */
 const TELLING_CHARACTERS = 6;
@@ -40,8 +41,8 @@ function countWhile(bounds: readonly Value[], test: (bound: Value) => boolean): 
 }
 
 function order(a: Value, b: Value): number {
-  const [x, y] = a.number === undefined || b.number === undefined ? [a.text, b.text] : [a.number, b.number];
-  return x < y ? -1 : x > y ? 1 : 0;
+  if (a.number === undefined || b.number === undefined) return compareKeys(a.text, b.text);
+  return a.number < b.number ? -1 : a.number > b.number ? 1 : 0;
 }
 
 /** How far from `low` to `high` the cut at `value` lies, from 0 to 1. */

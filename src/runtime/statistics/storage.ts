@@ -2,6 +2,7 @@ import type { Column, Columns, Ordering } from "../algebra/column.js";
 import type { Scan } from "../algebra/operators.js";
 import type { EntryFields, Table } from "../algebra/table.js";
 import type { Rel } from "../algebra/rel.js";
+import { emptyList } from "../lists/short.js";
 
 export interface Index {
   readonly name: string;
@@ -91,6 +92,7 @@ function prefixAmong(among: Columns, names: readonly string[]): Columns {
 
 export function bucketedBy(rel: Rel): Columns {
   const scan = rel.node as Scan;
+  if (scan.table.bucketedBy.length === 0) return emptyList();
   const columns = prefixAmong(scan.reads, scan.table.bucketedBy);
   return columns.length === scan.table.bucketedBy.length ? columns : [];
 }
@@ -99,6 +101,7 @@ export function bucketedBy(rel: Rel): Columns {
 export function sortedBy(rel: Rel): Ordering {
   const scan = rel.node as Scan;
   const stored = scan.table.sortedBy;
+  if (stored.length === 0) return emptyList();
   const names = stored.map(({ column }) => column);
   return prefixAmong(scan.reads, names).map((column, i) => ({
     column,

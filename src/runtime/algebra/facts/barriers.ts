@@ -14,7 +14,8 @@ export function mayReshape(scalar: Scalar): boolean {
 
 /** A SELECT with such a call may give any number of rows. It keeps all its items, and has no facts. */
 export function isBarrier<R>(node: Operator<R>): boolean {
-  if (node.kind === "Project") return node.define.some(({ value }) => mayReshape(value));
-  if (node.kind !== "Aggregate" && node.kind !== "GroupingSets") return false;
+  const { kind } = node;
+  if (kind === "Project") return node.define.some(({ value }) => mayReshape(value));
+  if (kind !== "Aggregate" && kind !== "GroupingSets") return false;
   return node.calls.some((call) => traitsOf(call).kind === "unknown");
 }

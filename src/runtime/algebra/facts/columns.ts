@@ -1,3 +1,4 @@
+import { concat, emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
 import { addedColumns } from "../extension.js";
 import { type Generate, inputsOf, type Operator, scalarsOf } from "../operators.js";
@@ -33,18 +34,18 @@ export function outputOf<R>(node: Operator<R>, of: (input: R) => Columns): Colum
     case "Limit":
       return of(node.input);
     case "Project":
-      return of(node.input).concat(outputs(node.define));
+      return concat(of(node.input), outputs(node.define));
     case "Join":
     case "Apply":
       if (node.joinKind === "Semi" || node.joinKind === "Anti") return of(node.left);
       if (node.joinKind === "Mark") return of(node.left).concat(node.mark ?? NONE);
-      return of(node.left).concat(of(node.right));
+      return concat(of(node.left), of(node.right));
     case "Aggregate":
-      return node.keys.concat(outputs(node.calls));
+      return concat(node.keys, outputs(node.calls));
     case "GroupingSets":
       return outputs(node.keys).concat(outputs(node.calls), node.set);
     case "Window":
-      return of(node.input).concat(outputs(node.calls));
+      return concat(of(node.input), outputs(node.calls));
     case "Generate":
       return of(node.input).concat(generatedBy(node));
     case "Extension":
@@ -67,17 +68,20 @@ export function columnsOf(rel: Rel): Columns {
 /** The columns that scalars in the relation read, and that nothing in it supplies to them. */
 export function freeOf(rel: Rel): Columns {
   const node = rel.standard;
-  // Last input first: in a left-deep tree it is the small one.
-  const inputs = inputsOf(node).toReversed();
-  const free: Column[] = [];
-  for (const scalar of scalarsOf(node)) {
-    for (const column of scalarColumns(scalar)) {
-      if (!inputs.some((input) => input.produces(column))) free.push(column);
-    }
+  const inputs = node === rel.node ? rel.inputs : inputsOf(node);
+  let free = emptyList<Column>();
+  for (const scalar of scalarsOf(node))
+    for (const column of scalarColumns(scalar)) if (!isSupplied(column, inputs)) free = grown(free, column);
+  for (let at = inputs.length - 1; at >= 0; at--) {
+    const supplier = at === 1 && node.kind === "Apply" ? node.left : undefined;
+    for (const column of (inputs[at] as Rel).free)
+      if (!supplier?.produces(column)) free = grown(free, column);
   }
-  for (const input of inputs) {
-    const supplier = node.kind === "Apply" && input === node.right ? node.left : undefined;
-    for (const column of input.free) if (!supplier?.produces(column)) free.push(column);
-  }
-  return free.length === 0 ? NONE : distinctColumns(free);
+  return distinctColumns(free);
+}
+
+/** Last input first: in a left-deep tree it is the small one. */
+function isSupplied(column: Column, inputs: readonly Rel[]): boolean {
+  for (let at = inputs.length - 1; at >= 0; at--) if ((inputs[at] as Rel).produces(column)) return true;
+  return false;
 }

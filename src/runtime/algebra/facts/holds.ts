@@ -1,3 +1,5 @@
+import { filterMap, flatMap } from "../../lists/methods.js";
+import { within } from "../../lists/sets.js";
 import { concat, emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
 import type { Definition } from "../operators.js";
@@ -5,7 +7,7 @@ import type { Conjuncts, Scalar } from "../scalar.js";
 import type { Rel } from "../rel.js";
 import { sameScalar } from "../scalars/equality.js";
 import { renaming, restate } from "../scalars/substitute.js";
-import { isVolatile, readsFrom, readsOnly, scalarColumns } from "../scalars/summary.js";
+import { isVolatile, readsAny, readsFrom, readsOnly, scalarColumns } from "../scalars/summary.js";
 import { isBarrier } from "./barriers.js";
 import { outputs } from "./columns.js";
 
@@ -16,10 +18,9 @@ function stable(conjuncts: Conjuncts): Conjuncts {
 }
 
 function about(conjuncts: Conjuncts, columns: Columns): Conjuncts {
-  return conjuncts.filter((conjunct) => {
-    const read = scalarColumns(conjunct);
-    return read.length > 0 && read.every((column) => columns.includes(column));
-  });
+  return conjuncts.filter(
+    (conjunct) => readsAny(conjunct, columns) && within(scalarColumns(conjunct), columns),
+  );
 }
 
 /** A column defined as a constant or as another column is the same as that. */
@@ -32,7 +33,7 @@ function defined({ column, value }: Definition): Conjuncts {
 
 /** What holds of an input, said of the columns `to` that carry the values of its columns `from`. */
 function carried(input: Rel, from: Columns, to: Columns): Conjuncts {
-  return about(input.holds, from).flatMap((conjunct) => restate(conjunct, from, to) ?? []);
+  return filterMap(about(input.holds, from), (conjunct) => restate(conjunct, from, to));
 }
 
 export function holdsOf(rel: Rel): Conjuncts {
@@ -46,10 +47,11 @@ export function holdsOf(rel: Rel): Conjuncts {
     case "Filter":
       return concat(node.input.holds, stable(node.where));
     case "Project":
-      return node.input.holds.concat(node.define.flatMap(defined));
+      return concat(node.input.holds, flatMap(node.define, defined));
     case "Join":
     case "Apply":
-      if (node.joinKind === "Inner") return node.left.holds.concat(node.right.holds, stable(node.on));
+      if (node.joinKind === "Inner")
+        return concat(node.left.holds, concat(node.right.holds, stable(node.on)));
       if (node.joinKind !== "Semi") return node.joinKind === "Full" ? NONE : node.left.holds;
       return node.left.holds.concat(stable(node.on).filter((conjunct) => !readsFrom(conjunct, node.right)));
     case "Aggregate":
@@ -94,8 +96,9 @@ function withTestsOf(known: Conjuncts, conjuncts: Conjuncts, column: Column): Co
  */
 export function holdsOn(rel: Rel, column: Column): Conjuncts {
   const node = rel.standard;
-  if (isBarrier(node)) return NONE;
   switch (node.kind) {
+    case "Scan":
+      return NONE;
     case "Filter":
       return withTestsOf(holdsOn(node.input, column), node.where, column);
     case "Join": {
@@ -105,6 +108,7 @@ export function holdsOn(rel: Rel, column: Column): Conjuncts {
       return node.joinKind === "Full" || onRight || column === node.mark ? NONE : holdsOn(node.left, column);
     }
     case "Project": {
+      if (isBarrier(node)) return NONE;
       const definition = node.define.find((each) => each.column === column);
       if (!definition) return holdsOn(node.input, column);
       if (definition.value.kind !== "Ref") return defined(definition);
@@ -114,7 +118,7 @@ export function holdsOn(rel: Rel, column: Column): Conjuncts {
         : NONE;
     }
     case "Aggregate":
-      return node.keys.includes(column) ? holdsOn(node.input, column) : NONE;
+      return node.keys.includes(column) && !isBarrier(node) ? holdsOn(node.input, column) : NONE;
     default:
       return withTestsOf(NONE, rel.holds, column);
   }

@@ -47,14 +47,15 @@ export function notNullOf(rel: Rel): Columns {
     case "Filter":
       return withRejected(node.input.notNull, node.where, node.input);
     case "Project":
-      return node.input.notNull.concat(
+      return concat(
+        node.input.notNull,
         outputs(node.define.filter(({ value }) => neverNullOver(value, node.input))),
       );
     case "Join":
     case "Apply":
       switch (node.joinKind) {
         case "Inner":
-          return withRejected(node.left.notNull.concat(node.right.notNull), node.on, rel);
+          return withRejected(concat(node.left.notNull, node.right.notNull), node.on, rel);
         case "Semi":
           return withRejected(node.left.notNull, node.on, node.left);
         case "Mark":
@@ -66,7 +67,7 @@ export function notNullOf(rel: Rel): Columns {
       }
     case "Aggregate": {
       const keys = distinctColumns(node.keys).filter((key) => node.input.notNull.includes(key));
-      return keys.concat(notNullCalls(node.calls, node.input, node.keys.length > 0));
+      return concat(keys, notNullCalls(node.calls, node.input, node.keys.length > 0));
     }
     case "GroupingSets": {
       const keys = node.keys.filter(

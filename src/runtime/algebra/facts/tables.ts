@@ -41,6 +41,10 @@ function joinsOn(
   conjuncts: Conjuncts,
   keysOf: (table: Table) => readonly ForeignKey[],
 ): boolean {
+  // Most joins are on no foreign key, which the first conjunct shows.
+  const sides = conjuncts[0] && keyColumns(conjuncts[0]);
+  const from = sides?.[other.produces(sides[1]) ? 0 : 1].source;
+  if (!from || !keysOf(from.table).some((key) => key.columns.includes(from.column.name))) return false;
   const pairs: (readonly [Column, Column])[] = [];
   for (const conjunct of conjuncts) {
     const pair = conjunct.kind === "Compare" && conjunct.op === "Eq" ? keyColumns(conjunct) : undefined;

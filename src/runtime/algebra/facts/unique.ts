@@ -1,3 +1,5 @@
+import { filterMap } from "../../lists/methods.js";
+import { concat, emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
 import type { Apply, Definition, Join, Rename, Scan } from "../operators.js";
 import type { Conjuncts, Scalar } from "../scalar.js";
@@ -9,28 +11,29 @@ import { isBarrier } from "./barriers.js";
 import { countersOf } from "./columns.js";
 import { declaredNotNull } from "./not-null.js";
 
-/** The column that `a` is, if equality with `b` leaves it one value for each value of `b`. */
-function equated(a: Scalar, b: Scalar): Column | undefined {
-  return a.kind === "Ref" && picksOneValue(a.column.type, b) && !isVolatile(b) ? a.column : undefined;
+type Equality = Extract<Scalar, { readonly kind: "Compare" }>;
+
+function isEquality(conjunct: Scalar): conjunct is Equality {
+  return conjunct.kind === "Compare" && (conjunct.op === "Eq" || conjunct.op === "Same");
 }
 
-/** Calls `visit` with each column that a conjunct sets equal to a scalar, and that scalar. */
-function eachEquality(conjuncts: Conjuncts, visit: (column: Column, value: Scalar) => void): void {
-  for (const conjunct of conjuncts) {
-    if (conjunct.kind !== "Compare" || (conjunct.op !== "Eq" && conjunct.op !== "Same")) continue;
-    const first = equated(conjunct.a, conjunct.b);
-    const second = equated(conjunct.b, conjunct.a);
-    if (first) visit(first, conjunct.b);
-    if (second) visit(second, conjunct.a);
-  }
+/** Equality with `value` leaves the column one value for each value of that. */
+function isFixedBy(column: Column, value: Scalar): boolean {
+  return picksOneValue(column.type, value) && !isVolatile(value);
 }
 
 /** The columns of `rel` that the conjuncts set equal to something from outside it. */
 export function pinned(conjuncts: Conjuncts, rel: Rel): Columns {
-  const found: Column[] = [];
-  eachEquality(conjuncts, (column, value) => {
-    if (!found.includes(column) && rel.produces(column) && !readsFrom(value, rel)) found.push(column);
-  });
+  let found = emptyList<Column>();
+  const add = (side: Scalar, value: Scalar): void => {
+    if (side.kind !== "Ref" || !rel.produces(side.column) || found.includes(side.column)) return;
+    if (!readsFrom(value, rel) && isFixedBy(side.column, value)) found = grown(found, side.column);
+  };
+  for (const conjunct of conjuncts) {
+    if (!isEquality(conjunct)) continue;
+    add(conjunct.a, conjunct.b);
+    add(conjunct.b, conjunct.a);
+  }
   return found;
 }
 
@@ -39,24 +42,27 @@ function closure(columns: Columns, conjuncts: Conjuncts): Columns {
   let closed = columns;
   for (let size = -1; size < closed.length;) {
     size = closed.length;
-    eachEquality(conjuncts, (column, value) => {
-      const known = (read: Column): boolean =>
-        closed.includes(read) && (value.kind === "Ref" || isExact(read));
-      if (!closed.includes(column) && scalarColumns(value).every(known)) {
-        closed = [...closed, column];
-      }
-    });
+    for (const conjunct of conjuncts)
+      if (isEquality(conjunct))
+        closed = withFixed(withFixed(closed, conjunct.a, conjunct.b), conjunct.b, conjunct.a);
   }
   return closed;
 }
 
+/** The columns, and that of `side` if they fix it through its equality with `value`. */
+function withFixed(columns: Columns, side: Scalar, value: Scalar): Columns {
+  if (side.kind !== "Ref" || columns.includes(side.column)) return columns;
+  for (const read of scalarColumns(value))
+    if (!columns.includes(read) || (value.kind !== "Ref" && !isExact(read))) return columns;
+  return isFixedBy(side.column, value) ? concat(columns, [side.column]) : columns;
+}
+
 /** The columns, and those of which they are plain copies. */
 function withSources(columns: Columns, define: readonly Definition[]): Columns {
-  return columns.concat(
-    define.flatMap(({ column, value }) =>
-      value.kind === "Ref" && columns.includes(column) ? value.column : [],
-    ),
+  const sources = filterMap(define, ({ column, value }) =>
+    value.kind === "Ref" && columns.includes(column) ? value.column : undefined,
   );
+  return concat(columns, sources);
 }
 
 function sourcesOf(columns: Columns, reads: readonly Rename[]): Columns {
@@ -64,19 +70,25 @@ function sourcesOf(columns: Columns, reads: readonly Rename[]): Columns {
 }
 
 function scanIsUnique({ table, reads }: Scan, columns: Columns): boolean {
-  const given = (name: string): Column | undefined =>
-    columns.find(
-      // An index may tell apart what a collation does not.
-      (column) =>
-        column.source?.column.name === name && reads.includes(column) && !typeNamed(column.type).collation,
-    );
-  if (table.keys.some((key) => key.every(given))) return true;
+  for (const key of table.keys) if (hasAll(key, columns, reads, false)) return true;
   // A unique index admits many nulls.
-  const givenNotNull = (name: string): boolean => {
-    const column = given(name);
-    return column !== undefined && declaredNotNull(column);
-  };
-  return table.indexes.some((index) => index.unique && index.columns.every(givenNotNull));
+  for (const index of table.indexes)
+    if (index.unique && hasAll(index.columns, columns, reads, true)) return true;
+  return false;
+}
+
+/** Whether each name is that of one of the columns which the scan reads. */
+function hasAll(names: readonly string[], columns: Columns, reads: Columns, asNotNull: boolean): boolean {
+  return names.every((name) =>
+    columns.some(
+      (column) =>
+        column.source?.column.name === name &&
+        reads.includes(column) &&
+        // An index may tell apart what a collation does not.
+        !typeNamed(column.type).collation &&
+        (!asNotNull || declaredNotNull(column)),
+    ),
+  );
 }
 
 const sizes = new WeakMap<Rel, number>();
@@ -96,12 +108,13 @@ function joinIsUnique(node: Join<Rel> | Apply<Rel>, columns: Columns): boolean {
   const { left, right, joinKind, on } = node;
   if (joinKind === "Full") return false;
   if (joinKind !== "Inner" && joinKind !== "Left") return isUnique(left, columns);
-  const oneMatch = (side: Rel, given: Columns): boolean => isUnique(side, given.concat(pinned(on, side)));
+  const oneMatch = (side: Rel, given: Columns): boolean => isUnique(side, concat(given, pinned(on, side)));
   if (joinKind === "Left" || node.kind === "Apply")
     return oneMatch(right, columns) && isUnique(left, columns);
   // Either side may fix the other. Only the smaller is asked twice, which keeps a deep tree linear.
   const rightIsSmall = sizeOf(right) === 1 || sizeOf(right) <= sizeOf(left);
-  const [small, big] = rightIsSmall ? [right, left] : [left, right];
+  const small = rightIsSmall ? right : left;
+  const big = rightIsSmall ? left : right;
   const given = closure(columns, on);
   const rest = given.filter((column) => !small.produces(column));
   return isUnique(small, given) ? oneMatch(big, rest) : oneMatch(small, given) && isUnique(big, rest);

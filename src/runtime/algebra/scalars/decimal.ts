@@ -12,7 +12,8 @@ export function parseDecimal(text: string): Decimal | undefined {
 
 /** Its units at another scale; `undefined` if that would round it. */
 export function unitsAt({ units, scale }: Decimal, wanted: number): bigint | undefined {
-  if (wanted >= scale) return units * 10n ** BigInt(wanted - scale);
+  if (wanted === scale) return units;
+  if (wanted > scale) return units * 10n ** BigInt(wanted - scale);
   const divisor = 10n ** BigInt(scale - wanted);
   return units % divisor === 0n ? units / divisor : undefined;
 }

@@ -2,8 +2,10 @@ import type { Scalar } from "../scalar.js";
 import { operandsOf } from "./operands.js";
 import { sameValue } from "./values.js";
 
-function sameScalars(a: readonly Scalar[], b: readonly Scalar[]): boolean {
-  return a === b || (a.length === b.length && a.every((scalar, i) => sameScalar(scalar, b[i] as Scalar)));
+export function sameScalars(a: readonly Scalar[], b: readonly Scalar[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (!sameScalar(a[i] as Scalar, b[i] as Scalar)) return false;
+  return true;
 }
 
 /** Equality of structure. */
@@ -27,8 +29,8 @@ export function sameScalar(a: Scalar, b: Scalar): boolean {
       return (
         b.kind === "Function" &&
         a.name === b.name &&
-        formOf(a) === formOf(b) &&
-        sameScalars(a.arguments, b.arguments)
+        sameScalars(a.arguments, b.arguments) &&
+        (a.traits === b.traits || formOf(a) === formOf(b))
       );
     default:
       return b.kind === a.kind && sameScalars(operandsOf(a), operandsOf(b));

@@ -19,7 +19,8 @@ function truth(known: boolean | undefined): Scalar | undefined {
 }
 
 function isNull(scalar: Scalar): boolean {
-  return scalar.kind === "Null" || (scalar.kind === "Cast" && isNull(scalar.a));
+  const { kind } = scalar;
+  return kind === "Null" || (kind === "Cast" && isNull(scalar.a));
 }
 
 /** Whether an operator holds of two values in this order. */

@@ -1,3 +1,6 @@
+import { filterMap, flatMap } from "../../lists/methods.js";
+import { within } from "../../lists/sets.js";
+import { concat, emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
 import type { Conjuncts, Scalar } from "../scalar.js";
 import { sameScalar } from "./equality.js";
@@ -11,7 +14,7 @@ import { asBool } from "./values.js";
 const CASE_BUDGET = 5000;
 
 export function termsOf(scalar: Scalar): Conjuncts {
-  return scalar.kind === "And" ? scalar.terms.flatMap(termsOf) : [scalar];
+  return scalar.kind === "And" ? flatMap(scalar.terms, termsOf) : [scalar];
 }
 
 /** `goal` is provably true wherever the conjuncts are. */
@@ -55,8 +58,8 @@ function provesDirectly(known: Conjuncts, goal: Scalar): boolean {
 
 function provesBound(fact: Scalar, wanted: Bound): boolean {
   if (!readsOnly(fact, wanted.column)) return false;
-  const within = (bound: Bound): boolean => boundImplies(bound, wanted);
-  return boundsOf(fact)?.some(within) ?? choicesOf(fact)?.every(within) ?? false;
+  const isInside = (bound: Bound): boolean => boundImplies(bound, wanted);
+  return boundsOf(fact)?.some(isInside) ?? choicesOf(fact)?.every(isInside) ?? false;
 }
 
 function provesChoice(known: Conjuncts, goal: Scalar, column: Column): boolean {
@@ -72,7 +75,7 @@ function provesChoice(known: Conjuncts, goal: Scalar, column: Column): boolean {
 /** The conjuncts are provably never all true. */
 export function contradictory(conjuncts: Conjuncts): boolean {
   for (const conjunct of conjuncts) {
-    if (scalarRejectsNulls(conjunct, [])) return true;
+    if (scalarRejectsNulls(conjunct, emptyList())) return true;
     if (
       conjunct.kind === "IsNull" &&
       conjunct.a.kind === "Ref" &&
@@ -92,12 +95,12 @@ export function withoutImplied(conjuncts: Conjuncts): Conjuncts {
     const conjunct = kept[i] as Scalar;
     const columns = scalarColumns(conjunct);
     // An `Or` does not displace what it implies: that was taken out of it on purpose, to filter earlier.
-    const others = kept.filter(
-      (other, j) =>
-        j !== i &&
-        readsAny(other, columns) &&
-        (other.kind !== "Or" || scalarColumns(other).length <= columns.length),
-    );
+    let others = emptyList<Scalar>();
+    for (let j = 0; j < kept.length; j++) {
+      const other = kept[j] as Scalar;
+      if (j === i || !readsAny(other, columns)) continue;
+      if (other.kind !== "Or" || scalarColumns(other).length <= columns.length) others = grown(others, other);
+    }
     if (others.length > 0 && implies(others, conjunct)) kept = kept.toSpliced(i, 1);
   }
   return kept;
@@ -105,23 +108,22 @@ export function withoutImplied(conjuncts: Conjuncts): Conjuncts {
 
 /** What one predicate says about the columns alone, in terms that are safe to evaluate on any row. */
 function restrict(predicate: Scalar, columns: Columns): Conjuncts {
-  if (!readsAny(predicate, columns)) return [];
-  if (predicate.kind === "And") return predicate.terms.flatMap((term) => restrict(term, columns));
-  if (
-    scalarColumns(predicate).every((column) => columns.includes(column)) &&
-    !isVolatile(predicate) &&
-    !canFail(predicate)
-  ) {
+  if (!readsAny(predicate, columns)) return emptyList();
+  if (predicate.kind === "And") return restrictAll(predicate.terms, columns);
+  if (within(scalarColumns(predicate), columns) && !isVolatile(predicate) && !canFail(predicate))
     return [predicate];
-  }
-  if (predicate.kind !== "Or") return [];
+  if (predicate.kind !== "Or") return emptyList();
   const terms: Scalar[] = [];
   for (const term of predicate.terms) {
-    const [only, ...more] = restrict(term, columns);
-    if (!only) return [];
-    terms.push(more.length === 0 ? only : { kind: "And", terms: [only, ...more] });
+    const parts = restrict(term, columns);
+    if (parts.length === 0) return parts;
+    terms.push(parts.length === 1 ? (parts[0] as Scalar) : { kind: "And", terms: parts });
   }
   return [{ kind: "Or", terms }];
+}
+
+function restrictAll(conjuncts: Conjuncts, columns: Columns): Conjuncts {
+  return flatMap(conjuncts, (conjunct) => restrict(conjunct, columns));
 }
 
 /** The two columns of `a = b` or `a IS NOT DISTINCT FROM b`. */
@@ -133,8 +135,8 @@ export function keyColumns(conjunct: Scalar): readonly [Column, Column] | undefi
 
 /** What follows from the conjuncts about these columns alone: out of `Or`, and through equalities. */
 export function implied(conjuncts: Conjuncts, columns: Columns): Conjuncts {
-  const found = conjuncts.flatMap((conjunct) => restrict(conjunct, columns));
-  const pairs = conjuncts.map(keyColumns).filter((pair) => pair !== undefined);
+  let found = restrictAll(conjuncts, columns);
+  const pairs = filterMap(conjuncts, keyColumns);
   if (pairs.length === 0) return found;
   for (const column of columns) {
     // A set's iteration reaches what is added on the way.
@@ -145,9 +147,9 @@ export function implied(conjuncts: Conjuncts, columns: Columns): Conjuncts {
         if (other && other.type === column.type) equal.add(other);
       }
       if (member === column) continue;
-      for (const predicate of conjuncts.flatMap((conjunct) => restrict(conjunct, [member]))) {
+      for (const predicate of restrictAll(conjuncts, [member])) {
         const carried = restate(predicate, [member], [column]);
-        if (carried && !found.some((other) => sameScalar(other, carried))) found.push(carried);
+        if (carried && !found.some((other) => sameScalar(other, carried))) found = concat(found, [carried]);
       }
     }
   }

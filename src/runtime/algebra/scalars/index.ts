@@ -1,4 +1,4 @@
-export { sameScalar, scalarKey } from "./equality.js";
+export { sameScalar, sameScalars, scalarKey } from "./equality.js";
 export { rejectsNulls } from "./nulls.js";
 export { mapOperands, operandsOf } from "./operands.js";
 export { traitsOf, typeOf } from "./typing.js";

@@ -6,6 +6,8 @@ import { canFail, distinctColumns, scalarColumns } from "./summary.js";
 import { traitsOf, typeOf } from "./typing.js";
 import { asBool } from "./values.js";
 
+type Of<Kind> = Extract<Scalar, { readonly kind: Kind }>;
+
 /** The scalar is null when all these columns are. */
 export function propagatesNulls(scalar: Scalar, columns: Columns): boolean {
   switch (scalar.kind) {
@@ -23,9 +25,19 @@ export function propagatesNulls(scalar: Scalar, columns: Columns): boolean {
     case "In":
       return scalar.items.length > 0 && propagatesNulls(scalar.a, columns);
     case "Compare":
+      return (
+        scalar.op !== "Same" && (propagatesNulls(scalar.a, columns) || propagatesNulls(scalar.b, columns))
+      );
     case "Like":
-      if (scalar.kind === "Compare" && scalar.op === "Same") return false;
       return propagatesNulls(scalar.a, columns) || propagatesNulls(scalar.b, columns);
+    default:
+      return partsPropagateNulls(scalar, columns);
+  }
+}
+
+/** Apart, since closures would slow the commoner kinds. */
+function partsPropagateNulls(scalar: Of<"And" | "Or" | "Case" | "Function">, columns: Columns): boolean {
+  switch (scalar.kind) {
     case "And":
     case "Or":
       return scalar.terms.length > 0 && scalar.terms.every((term) => propagatesNulls(term, columns));
@@ -50,10 +62,12 @@ function neverIs(truth: boolean, scalar: Scalar | undefined, columns: Columns): 
     case "IsNull":
       return !truth && propagatesNulls(scalar.a, columns);
     case "And":
-    case "Or":
-      return (scalar.kind === "And") === truth
-        ? scalar.terms.some((term) => neverIs(truth, term, columns))
-        : scalar.terms.every((term) => neverIs(truth, term, columns));
+    case "Or": {
+      // One term decides against a true AND or a false OR; the other two take every term.
+      const oneDecides = (scalar.kind === "And") === truth;
+      for (const term of scalar.terms) if (neverIs(truth, term, columns) === oneDecides) return oneDecides;
+      return !oneDecides;
+    }
     case "Between":
       if (truth && (propagatesNulls(scalar.low, columns) || propagatesNulls(scalar.high, columns)))
         return true;
@@ -69,12 +83,16 @@ export function scalarRejectsNulls(scalar: Scalar, columns: Columns): boolean {
 
 /** The conjuncts are never all true when all these columns are null. */
 export function rejectsNulls(conjuncts: Conjuncts, columns: Columns): boolean {
-  return conjuncts.some((conjunct) => neverIs(true, conjunct, columns));
+  for (const conjunct of conjuncts) if (neverIs(true, conjunct, columns)) return true;
+  return false;
 }
 
 /** `scalarRejectsNulls` for one column, with a short cut for the commonest conjuncts. */
 export function rejectsNull(conjunct: Scalar, column: Column): boolean {
-  if (conjunct.kind === "Compare" && conjunct.a.kind === "Ref") {
+  const { kind } = conjunct;
+  if (kind === "Not" && conjunct.a.kind === "IsNull" && conjunct.a.a.kind === "Ref")
+    return conjunct.a.a.column === column;
+  if (kind === "Compare" && conjunct.a.kind === "Ref") {
     const { op, a, b } = conjunct;
     if (b.kind === "Literal") return a.column === column && op !== "Same";
     if (b.kind === "Ref") return (a.column === column || b.column === column) && op !== "Same";

@@ -1,4 +1,4 @@
-import { mapShared } from "../../lists/short.js";
+import { concat, mapShared } from "../../lists/short.js";
 import type { Scalar } from "../scalar.js";
 
 const NONE: readonly never[] = [];
@@ -17,20 +17,20 @@ export function operandsOf(scalar: Scalar): readonly Scalar[] {
     case "Cast":
       return [scalar.a];
     case "In":
-      return [scalar.a, ...scalar.items];
+      return concat([scalar.a], scalar.items);
     case "Between":
       return [scalar.a, scalar.low, scalar.high];
     case "Like":
     case "Compare":
       return [scalar.a, scalar.b];
     case "Case":
-      return [...scalar.conditions, ...scalar.results];
+      return concat(scalar.conditions, scalar.results);
     case "Function":
       return scalar.arguments;
   }
 }
 
-/** The scalar over changed operands; the same object if none changes. */
+/** The scalar over changed operands; the same object if none changes. A spread that meets many kinds is slow. */
 export function mapOperands(scalar: Scalar, change: (operand: Scalar) => Scalar): Scalar {
   switch (scalar.kind) {
     case "Ref":
@@ -43,7 +43,10 @@ export function mapOperands(scalar: Scalar, change: (operand: Scalar) => Scalar)
       return terms === scalar.terms ? scalar : { kind: scalar.kind, terms };
     }
     case "Not":
-    case "IsNull":
+    case "IsNull": {
+      const a = change(scalar.a);
+      return a === scalar.a ? scalar : { kind: scalar.kind, a };
+    }
     case "Cast": {
       const a = change(scalar.a);
       return a === scalar.a ? scalar : { ...scalar, a };
@@ -64,7 +67,8 @@ export function mapOperands(scalar: Scalar, change: (operand: Scalar) => Scalar)
     case "Compare": {
       const a = change(scalar.a);
       const b = change(scalar.b);
-      return a === scalar.a && b === scalar.b ? scalar : { ...scalar, a, b };
+      if (a === scalar.a && b === scalar.b) return scalar;
+      return scalar.kind === "Like" ? { kind: "Like", a, b } : { kind: "Compare", op: scalar.op, a, b };
     }
     case "Case": {
       const conditions = mapShared(scalar.conditions, change);

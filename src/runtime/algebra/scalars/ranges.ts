@@ -1,7 +1,9 @@
+import { emptyList, grown } from "../../lists/short.js";
 import type { Column } from "../column.js";
 import type { CompareOp, Conjuncts, Scalar } from "../scalar.js";
 import type { Value } from "../value.js";
 import { satisfies } from "./fold.js";
+import { readsOnly } from "./summary.js";
 import { equalsExactly } from "./typing.js";
 import { compareValues } from "./values.js";
 
@@ -23,12 +25,14 @@ function boundOf(a: Scalar, op: CompareOp, b: Scalar): Bound | undefined {
 
 /** The bounds that together are true exactly when the scalar is; `undefined` if there are none such. */
 export function boundsOf(scalar: Scalar): readonly Bound[] | undefined {
-  if (scalar.kind === "Compare") {
+  const { kind } = scalar;
+  if (kind === "Compare") {
     const bound = boundOf(scalar.a, scalar.op, scalar.b);
     return bound && [bound];
   }
-  if (scalar.kind !== "Between") return undefined;
-  const [low, high] = [boundOf(scalar.a, "Ge", scalar.low), boundOf(scalar.a, "Le", scalar.high)];
+  if (kind !== "Between") return undefined;
+  const low = boundOf(scalar.a, "Ge", scalar.low);
+  const high = boundOf(scalar.a, "Le", scalar.high);
   return low && high && [low, high];
 }
 
@@ -54,21 +58,27 @@ export function boundImplies(known: Bound, wanted: Bound): boolean {
 const NEGATED = { Eq: "Ne", Same: "Ne", Ne: "Eq", Lt: "Ge", Le: "Gt", Gt: "Le", Ge: "Lt" } as const;
 
 function excludes(a: Bound, b: Bound): boolean {
-  return a.column === b.column && boundImplies(a, { ...b, op: NEGATED[b.op] });
+  return a.column === b.column && boundImplies(a, { column: b.column, op: NEGATED[b.op], value: b.value });
 }
 
 /** No value lies within all the bounds and lists that the conjuncts give for some column. */
 export function rangesConflict(conjuncts: Conjuncts): boolean {
   if (conjuncts.length > MOST_COMPARED) return false;
-  const bounds: Bound[] = [];
+  let bounds = emptyList<Bound>();
   for (const conjunct of conjuncts) {
-    for (const bound of boundsOf(conjunct) ?? []) {
-      if (bounds.some((other) => excludes(other, bound))) return true;
-      bounds.push(bound);
+    for (const bound of boundsOf(conjunct) ?? emptyList<Bound>()) {
+      if (isExcluded(bound, bounds)) return true;
+      bounds = grown(bounds, bound);
     }
   }
-  if (bounds.length === 0) return false;
-  return conjuncts.some((conjunct) =>
-    choicesOf(conjunct)?.every((choice) => bounds.some((bound) => excludes(choice, bound))),
-  );
+  for (const conjunct of bounds.length > 0 ? conjuncts : []) {
+    if (conjunct.kind !== "In" || !bounds.some(({ column }) => readsOnly(conjunct.a, column))) continue;
+    if (choicesOf(conjunct)?.every((choice) => bounds.some((bound) => excludes(choice, bound)))) return true;
+  }
+  return false;
+}
+
+function isExcluded(bound: Bound, others: readonly Bound[]): boolean {
+  for (const other of others) if (excludes(other, bound)) return true;
+  return false;
 }

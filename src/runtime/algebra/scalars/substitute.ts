@@ -59,5 +59,5 @@ export function restate(predicate: Scalar, old: Columns, replacements: Columns):
     );
   };
   if (!testsForNull(predicate) && !scalarColumns(predicate).every(keepsTruth)) return undefined;
-  return renaming(old, replacements)(predicate);
+  return old === replacements ? predicate : renaming(old, replacements)(predicate);
 }

@@ -7,10 +7,11 @@ import { traitsOf, typeOf } from "./typing.js";
 
 /** What one walk over a scalar finds. */
 interface Summary {
-  readonly columns: Columns;
-  readonly volatile: boolean;
-  readonly fallible: boolean;
-  readonly size: number;
+  columns: Column[];
+  volatile: boolean;
+  size: number;
+  /** It takes the types of all the parts, so it waits until somebody asks. */
+  fallible: boolean | undefined;
 }
 
 const NONE: Columns = [];
@@ -23,11 +24,13 @@ export function distinctColumns(columns: Columns): Columns {
   if (columns.length < 2) return columns;
   if (columns.length === 2 && columns[0] !== columns[1]) return columns;
   if (columns.length > SHORT) return [...new Set(columns)];
-  return columns.filter((column, i) => columns.indexOf(column) === i);
+  let distinct = emptyList<Column>();
+  for (const column of columns) if (!distinct.includes(column)) distinct = grown(distinct, column);
+  return distinct;
 }
 
-function isLeaf(scalar: Scalar): boolean {
-  return scalar.kind === "Ref" || scalar.kind === "Literal" || scalar.kind === "Null";
+function isLeaf({ kind }: Scalar): boolean {
+  return kind === "Ref" || kind === "Literal" || kind === "Null";
 }
 
 /** Most conjuncts are a test of columns and constants, which is quicker to look at than to look up. */
@@ -39,32 +42,48 @@ function isFlat(scalar: Scalar): boolean {
     case "Not":
     case "IsNull":
       return isFlat(scalar.a);
+    case "Between":
+      return isLeaf(scalar.a) && isLeaf(scalar.low) && isLeaf(scalar.high);
+    case "Ref":
+    case "Literal":
+    case "Null":
+      return true;
     default:
-      return isLeaf(scalar);
+      return false;
   }
 }
 
-function summarize(root: Scalar): Summary {
-  let summary = summaries.get(root);
+function summarize(scalar: Scalar): Summary {
+  let summary = summaries.get(scalar);
   if (summary) return summary;
-  const columns: Column[] = [];
+  summary = { columns: emptyList(), volatile: false, size: 0, fallible: undefined };
+  addTo(summary, scalar);
+  summary.columns = distinctColumns(summary.columns) as Column[];
+  summaries.set(scalar, summary);
+  return summary;
+}
+
+function addTo(summary: Summary, scalar: Scalar): void {
+  const { kind } = scalar;
+  summary.size++;
+  if (kind === "Ref") summary.columns = grown(summary.columns, scalar.column);
+  else if (kind !== "Literal") for (const operand of operandsOf(scalar)) addTo(summary, operand);
+  if (kind === "Function") summary.volatile ||= traitsOf(scalar).volatility === "volatile";
+}
+
+/** A constant that every row evaluates fails on all of them or on none, wherever it stands, and does not count. */
+function hasFailingPart(root: Scalar): boolean {
+  let columns = 0;
   let volatile = false;
-  let fallible = false;
-  let size = 0;
-  const visit = (scalar: Scalar, guarded: boolean): void => {
-    size++;
-    const before = columns.length;
-    if (scalar.kind === "Ref") columns.push(scalar.column);
+  const fails = (scalar: Scalar, guarded: boolean): boolean => {
+    const before = columns;
+    if (scalar.kind === "Ref") columns++;
     else if (scalar.kind === "Function") volatile ||= traitsOf(scalar).volatility === "volatile";
     const guards = scalar.kind === "Case" || (scalar.kind === "Function" && scalar.name === "coalesce");
-    for (const operand of operandsOf(scalar)) visit(operand, guarded || guards);
-    // A constant that every row evaluates fails on all of them or on none, wherever it stands.
-    if (guarded || volatile || columns.length > before) fallible ||= failsItself(scalar);
+    for (const operand of operandsOf(scalar)) if (fails(operand, guarded || guards)) return true;
+    return (guarded || volatile || columns > before) && failsItself(scalar);
   };
-  visit(root, false);
-  summary = { columns: distinctColumns(columns), volatile, fallible, size };
-  summaries.set(root, summary);
-  return summary;
+  return fails(root, false);
 }
 
 /** Whether this node, rather than one of its operands, may raise an error. */
@@ -89,9 +108,12 @@ function failsItself(scalar: Scalar): boolean {
 
 /** Where the two meet, a value that varies may be converted, as text is beside a number. */
 function converts(a: Scalar, b: Scalar): boolean {
-  const adapts = (scalar: Scalar): boolean =>
-    scalar.kind === "Null" || (scalar.kind === "Literal" && scalar.value.kind === "string");
   return !adapts(a) && !adapts(b) && !areAlike(typeOf(a), typeOf(b));
+}
+
+function adapts(scalar: Scalar): boolean {
+  const { kind } = scalar;
+  return kind === "Null" || (kind === "Literal" && scalar.value.kind === "string");
 }
 
 /** The columns that a scalar reads, each once. */
@@ -112,6 +134,9 @@ export function scalarColumns(scalar: Scalar): Columns {
       if (a.kind === "Ref" && b.kind === "Ref" && a.column !== b.column) return [a.column, b.column];
       return summarize(scalar).columns;
     }
+    case "Between":
+      if (scalar.low.kind === "Literal" && scalar.high.kind === "Literal") return scalarColumns(scalar.a);
+      return summarize(scalar).columns;
     default:
       return summarize(scalar).columns;
   }
@@ -130,8 +155,10 @@ export function isVolatile(scalar: Scalar): boolean {
 }
 
 export function canFail(scalar: Scalar): boolean {
-  if (scalar.kind === "Not" || scalar.kind === "IsNull") return canFail(scalar.a);
-  return isFlat(scalar) ? failsItself(scalar) : summarize(scalar).fallible;
+  const { kind } = scalar;
+  if (kind === "Not" || kind === "IsNull") return canFail(scalar.a);
+  if (isFlat(scalar) && (kind !== "Between" || scalar.a.kind === "Ref")) return failsItself(scalar);
+  return (summarize(scalar).fallible ??= hasFailingPart(scalar));
 }
 
 /** The number of nodes in a scalar. */
@@ -155,23 +182,26 @@ export function readsFrom(scalar: Scalar, source: { produces(column: Column): bo
       return readsFrom(scalar.a, source) || readsFrom(scalar.b, source);
     default:
       // A closure here would be paid for by every call.
-      for (const column of summarize(scalar).columns) if (source.produces(column)) return true;
+      for (const column of scalarColumns(scalar)) if (source.produces(column)) return true;
       return false;
   }
 }
 
 export function readsAny(scalar: Scalar, columns: Columns): boolean {
-  if (scalar.kind === "Ref") return columns.includes(scalar.column);
-  if (scalar.kind === "Not" || scalar.kind === "IsNull") return readsAny(scalar.a, columns);
-  if (scalar.kind === "Compare") return readsAny(scalar.a, columns) || readsAny(scalar.b, columns);
-  return scalarColumns(scalar).some((column) => columns.includes(column));
+  const { kind } = scalar;
+  if (kind === "Ref") return columns.includes(scalar.column);
+  if (kind === "Not" || kind === "IsNull") return readsAny(scalar.a, columns);
+  if (kind === "Compare") return readsAny(scalar.a, columns) || readsAny(scalar.b, columns);
+  for (const column of scalarColumns(scalar)) if (columns.includes(column)) return true;
+  return false;
 }
 
 /** Whether the scalar reads this column and no other. */
 export function readsOnly(scalar: Scalar, column: Column): boolean {
-  if (scalar.kind === "Not" || scalar.kind === "IsNull") return readsOnly(scalar.a, column);
-  if (scalar.kind === "Ref") return scalar.column === column;
-  if (scalar.kind === "Compare" && scalar.a.kind === "Ref" && scalar.a.column !== column) return false;
+  const { kind } = scalar;
+  if (kind === "Not" || kind === "IsNull") return readsOnly(scalar.a, column);
+  if (kind === "Ref") return scalar.column === column;
+  if (kind === "Compare" && scalar.a.kind === "Ref" && scalar.a.column !== column) return false;
   const columns = scalarColumns(scalar);
   return columns.length === 1 && columns[0] === column;
 }

@@ -38,7 +38,12 @@ export function valueType(value: Value): SqlType {
 /** The value as the result of an expression of this type, which it keeps wherever it is put. */
 export function computed(value: Value, type: SqlType): Value {
   const adapts = isExactNumber(value.kind) || value.kind === "string";
-  return adapts || type !== valueType(value) ? { ...value, type, computed: true } : value;
+  return adapts || type !== valueType(value) ? asComputed(value, type) : value;
+}
+
+function asComputed({ kind, text, number, byLocale }: Value, type: SqlType): Value {
+  const value: Value = { kind, text, number, type, computed: true };
+  return byLocale ? { ...value, byLocale } : value;
 }
 
 /** The same constant, as written: 1 and 1.0 differ. */
