@@ -167,7 +167,8 @@ function traversals(operators: readonly OperatorDeclaration[]): string[] {
     'import type { Operator } from "./operators.js";',
   ];
   const preamble = "type Change<T> = (part: T) => T;\n\nconst NONE: readonly never[] = [];";
-  return [imports.join("\n"), preamble, ...functions, ...records.values()];
+  const kinds = `/** A kind's place here indexes tables of rules and formulas. */\nexport const KINDS: readonly Operator<never>["kind"][] = ${JSON.stringify([...operators.map(({ name }) => name), "Extension"])};`;
+  return [imports.join("\n"), preamble, kinds, ...functions, ...records.values()];
 }
 
 function variableFor(type: Type): string {

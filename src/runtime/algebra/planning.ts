@@ -18,7 +18,7 @@ interface Declarations {
 
 export class QueryPlanning implements Planning {
   relCount = 0;
-  readonly kinds = new Set<string>();
+  kinds = 0;
   matched: Rel | undefined = undefined;
   readonly ctes = new Map<string, Rel>();
   model: Declarations | undefined = undefined;
@@ -34,8 +34,9 @@ export class QueryPlanning implements Planning {
     const { kind } = node;
     if (kind === "Filter" && node.where.length === 0) return node.input;
     if (kind === "Project" && node.define.length === 0) return node.input;
-    this.kinds.add(kind);
-    return new Relation(this, kind === "Extension" && node.operator.isOpaque ? carrying(node) : node);
+    const rel = new Relation(this, kind === "Extension" && node.operator.isOpaque ? carrying(node) : node);
+    this.kinds |= 1 << rel.kindIndex;
+    return rel;
   }
 
   call(name: string, operands: readonly Scalar[]): Scalar {

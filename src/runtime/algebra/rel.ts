@@ -1,12 +1,14 @@
 import { isSameList } from "../lists/short.js";
 import type { Column, Columns } from "./column.js";
 import type { Extension, ExtensionType } from "./extension.js";
-import { type Call, inputsOf, type Operator, type Query } from "./operators.js";
+import { type Call, inputsOf, KINDS, type Operator, type Query } from "./operators.js";
 import type { Conjuncts, Scalar } from "./scalar.js";
 import type { Table } from "./table.js";
 import type { SqlType } from "./types.js";
 
 export type Node = Operator<Rel>;
+
+const JOIN = KINDS.indexOf("Join");
 
 /** Hides a standard operator of one input from the rules, and means just that operator. */
 export const BARRIER: ExtensionType<Node> = {
@@ -37,8 +39,8 @@ export interface MemoQuestions {
 /** The state of planning one query, which all its relations share. */
 export interface Planning {
   relCount: number;
-  /** The kinds of all the relations so far. */
-  readonly kinds: ReadonlySet<string>;
+  /** A bit for the `kindIndex` of each relation so far. */
+  readonly kinds: number;
   /** Above the id of every column so far. */
   columnCount: number;
   /** The relation that the running rule matched, on which `fresh` keys its columns. */
@@ -73,6 +75,8 @@ export abstract class Rel {
   readonly id: number;
   /** That of its node. Nodes have so many shapes that reading theirs takes a look-up. */
   readonly kind: Node["kind"];
+  /** Its place in `KINDS`. */
+  readonly kindIndex: number;
   /** Bookkeeping of the rewriter: the phases whose rules have nothing left to do here. */
   settled = 0;
   /** Likewise: what its inputs must supply for the present `needed`. */
@@ -90,6 +94,7 @@ export abstract class Rel {
   ) {
     this.id = planning.relCount++;
     this.kind = node?.kind ?? "Join";
+    this.kindIndex = node ? KINDS.indexOf(this.kind) : JOIN;
     this.knownNode = node;
   }
 

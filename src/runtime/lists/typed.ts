@@ -21,8 +21,12 @@ export function integers(length: number): Int32Array {
   return new Int32Array(slab, offset, length);
 }
 
-export function doubles(length: number): Float64Array {
-  if (8 * length > SLAB_BYTES / 4) return new Float64Array(length);
+/** So many copies of a number. */
+export function doubles(length: number, value = 0): Float64Array {
+  if (8 * length > SLAB_BYTES / 4)
+    return value ? new Float64Array(length).fill(value) : new Float64Array(length);
   const offset = take(8 * length);
-  return new Float64Array(slab, offset, length);
+  const array = new Float64Array(slab, offset, length);
+  if (value) for (let i = 0; i < length; i++) array[i] = value;
+  return array;
 }

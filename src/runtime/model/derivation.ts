@@ -1,6 +1,7 @@
 import type { Column } from "../algebra/column.js";
 import { describe } from "../algebra/describe.js";
 import type { ExtensionType } from "../algebra/extension.js";
+import { KINDS } from "../algebra/operators.js";
 import type { Node, Rel } from "../algebra/rel.js";
 import { CostcError } from "../errors.js";
 import { type AnyMetadata, type AnyProvider, keyOf } from "./metadata.js";
@@ -20,8 +21,8 @@ export class Derivation {
   private readonly key: string;
   private readonly byDefault: Default | undefined = undefined;
   private readonly provided = new Map<string | ExtensionType, Provided>();
-  /** Nearly every relation of a memo is a join, so its formula needs no look-up. */
-  private readonly forJoin: Provided | undefined;
+  /** Those of the standard operators once more, by `kindIndex`. */
+  private readonly byKind: readonly (Provided | undefined)[];
   /** A declared operator answers as its meaning does, unless one formula serves every operator. */
   private readonly followsMeaning: boolean;
 
@@ -44,24 +45,25 @@ export class Derivation {
       const base = isOverride ? (this.provided.get(operator) ?? otherwise) : undefined;
       this.provided.set(operator, linkProvided(Reflect.get(provider, this.key) as Written, this.arity, base));
     }
-    this.forJoin = this.provided.get("Join");
+    this.byKind = KINDS.map((kind) => this.provided.get(kind));
   }
 
   evaluate(m: object, self: Rel, argument: unknown): unknown {
-    const formula = self.kind === "Join" ? this.forJoin : this.formulaFor(self);
+    const formula = self.is("Extension")
+      ? this.provided.get(self.node.operator)
+      : this.byKind[self.kindIndex];
     // A group of joins builds its node only for those who read it.
     return formula ? formula(m, self, self.node, argument) : this.otherwise(m, self, argument);
-  }
-
-  private formulaFor(self: Rel): Provided | undefined {
-    if (this.provided.size === 0) return undefined;
-    return this.provided.get(self.is("Extension") ? self.node.operator : self.kind);
   }
 
   /** For an operator with no formula of its own. */
   private otherwise(m: object, self: Rel, argument: unknown): unknown {
     const hasMeaning = this.followsMeaning && self.meaning !== self;
     if (this.byDefault && !hasMeaning) return this.byDefault(m, self, argument);
+    return this.fromBelow(m, self, argument, hasMeaning);
+  }
+
+  private fromBelow(m: object, self: Rel, argument: unknown, hasMeaning: boolean): unknown {
     const { inputs } = self;
     // Of several inputs, the one that has a column knows about it.
     const source = hasMeaning

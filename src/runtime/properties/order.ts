@@ -1,4 +1,5 @@
-import type { Ordering, SortKey } from "../algebra/column.js";
+import type { Column, Ordering, SortKey } from "../algebra/column.js";
+import { emptyList, grown } from "../lists/short.js";
 import { areEqual, columnIn, type Property, type RowFacts } from "./property.js";
 
 /** The order of the rows within each partition. It satisfies its own prefixes. */
@@ -13,6 +14,7 @@ export const order: Property<Ordering> = {
 
   satisfies(provided, wanted, rows) {
     if (provided.length < wanted.length) return false;
+    if (provided === wanted) return true;
     const keys = essentialKeys(provided, rows);
     return wanted.every(({ column, descending, nullsFirst }, i) => {
       const key = keys[i];
@@ -57,10 +59,11 @@ function sameKey(a: SortKey, b: SortKey): boolean {
 
 /** Without the keys that cannot matter: constants, and repeats. */
 function essentialKeys(keys: Ordering, rows: RowFacts): Ordering {
-  const kept: SortKey[] = [];
+  let kept = emptyList<SortKey>();
   for (const key of keys) {
-    if (!rows.isConstant(key.column) && !kept.some(({ column }) => areEqual(column, key.column, rows)))
-      kept.push(key);
+    if (rows.isConstant(key.column)) continue;
+    const equal = kept.length > 0 ? rows.equalTo(key.column) : emptyList<Column>();
+    if (!kept.some(({ column }) => equal.includes(column))) kept = grown(kept, key);
   }
   return kept.length === keys.length ? keys : kept;
 }

@@ -1,17 +1,17 @@
 import { same } from "../algebra/sameness.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
-import { type Phase, RuleIndex, type ScalarRule } from "../model/rules.js";
+import type { Phase } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
 import type { Rel } from "../algebra/rel.js";
-import { mapInputs, mapScalars } from "../algebra/operators.js";
+import { KINDS, mapInputs, mapScalars } from "../algebra/operators.js";
 import { mapOperands, sameScalar } from "../algebra/scalars/index.js";
 import { behindBarriers } from "./barriers.js";
 import { checkProduces, checkReads, type History } from "./history.js";
 import { inputNeeds } from "./needed.js";
 import { pruneFields } from "./prune-fields.js";
-import { Shortlists } from "./shortlist.js";
+import { ScalarShortlists, Shortlists } from "./shortlist.js";
 import { bringsUnsupported, type Unsupported } from "./unsupported.js";
 
 export interface PhaseRules {
@@ -19,28 +19,26 @@ export interface PhaseRules {
   /** Its bit in `Rel.settled`. */
   readonly bit: number;
   readonly relational: Shortlists;
-  readonly scalar: RuleIndex<ScalarRule<Model>>;
-  /** No scalar rule matches a bare column or literal. */
-  readonly skipsLeaves: boolean;
-  /** It can change only a query that has one of these kinds of operator. `undefined` if it may change any. */
-  readonly needsOneOf: readonly string[] | undefined;
+  readonly scalar: ScalarShortlists;
+  /** It can change only a query that has one of these kinds of operator, as in `Planning.kinds`. */
+  readonly kinds: number;
   readonly unsupported: Unsupported;
 }
 
 export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
   return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => {
     const relational = new Shortlists(linked.rewrites.filter((rule) => rule.phase === phase));
-    const scalar = new RuleIndex(linked.scalarRewrites.filter((rule) => rule.phase === phase));
-    const skipsLeaves = scalar.for("Ref").length + scalar.for("Literal").length === 0;
-    const isNarrow =
-      phase !== "Prune" && scalar.all.length === 0 && relational.all.every(({ roots }) => roots);
+    const scalar = new ScalarShortlists(linked.scalarRewrites.filter((rule) => rule.phase === phase));
+    const mayChange = (kind: string): boolean =>
+      phase === "Prune" ||
+      scalar.all.length > 0 ||
+      relational.all.some(({ roots }) => roots?.includes(kind) ?? true);
     return {
       phase,
       bit: 1 << i,
       relational,
       scalar,
-      skipsLeaves,
-      needsOneOf: isNarrow ? [...new Set(relational.all.flatMap(({ roots }) => roots ?? []))] : undefined,
+      kinds: KINDS.reduce((bits, kind, at) => bits | (Number(mayChange(kind)) << at), 0),
       unsupported: linked.definition.unsupported ?? [],
     };
   });
@@ -108,7 +106,7 @@ function sizeOf(rel: Rel): number {
 
 /** One phase: bottom-up, rules by name, to a fixpoint. */
 class Pass {
-  private readonly settledScalars = new Set<Scalar>();
+  private settledScalars: Set<Scalar> | undefined = undefined;
   private readonly scalarVisitor = this.visitScalar.bind(this);
   private at!: Rel;
   private depth = 0;
@@ -125,9 +123,7 @@ class Pass {
 
   /** Most queries have no subquery, and so nothing to unnest. */
   mayApply(): boolean {
-    const { needsOneOf } = this.rules;
-    const { kinds } = this.model.planning;
-    return !needsOneOf || this.history.observer !== undefined || needsOneOf.some((kind) => kinds.has(kind));
+    return (this.rules.kinds & this.model.planning.kinds) !== 0 || this.history.observer !== undefined;
   }
 
   visit(start: Rel, needed: Columns): Rel {
@@ -181,7 +177,7 @@ class Pass {
 
   private visitScalars(rel: Rel): Rel {
     const node = rel.node;
-    if (this.rules.scalar.all.length === 0) return rel;
+    if (this.rules.scalar.all.length === 0 || rel.kind === "Scan") return rel;
     this.at = rel;
     const changed = mapScalars(node, this.scalarVisitor);
     if (changed === node) return rel;
@@ -192,17 +188,18 @@ class Pass {
 
   private visitScalar(start: Scalar): Scalar {
     const { kind } = start;
-    if (this.rules.skipsLeaves && (kind === "Ref" || kind === "Literal")) return start;
+    if (this.rules.scalar.skipsLeaves && (kind === "Ref" || kind === "Literal")) return start;
+    const settled = (this.settledScalars ??= new Set());
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
-      if (this.settledScalars.has(scalar)) return scalar;
+      if (settled.has(scalar)) return scalar;
       this.descend();
       scalar = mapOperands(scalar, this.scalarVisitor);
       this.depth--;
       if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(scalar);
       const next = this.fireScalar(scalar);
       if (!next) {
-        this.settledScalars.add(scalar);
+        settled.add(scalar);
         return scalar;
       }
       scalar = next;
@@ -210,8 +207,8 @@ class Pass {
   }
 
   private fireScalar(scalar: Scalar): Scalar | undefined {
-    for (const rule of this.rules.scalar.for(scalar.kind)) {
-      const result = rule.apply(this.model, scalar);
+    for (const { rule, apply } of this.rules.scalar.for(scalar)) {
+      const result = apply.call(rule, this.model, scalar);
       if (!result || sameScalar(result, scalar)) continue;
       this.history.record(rule, this.rules.phase, this.at, result, scalar);
       return result;
@@ -223,10 +220,10 @@ class Pass {
   private fire(rel: Rel, needed: Columns): Rel | undefined {
     this.history.observer?.sees?.(rel, this.rules.phase);
     const node = rel.node;
-    for (const rule of this.rules.relational.for(rel)) {
+    for (const { rule, apply } of this.rules.relational.for(rel)) {
       rel.planning.matched = rel;
       const since = rel.planning.relCount;
-      const result = rule.apply(this.model, rel, node);
+      const result = apply.call(rule, this.model, rel, node);
       if (!result || same(result, rel) || bringsUnsupported(this.rules.unsupported, rel, result, since))
         continue;
       checkProduces(rule, rel, result);

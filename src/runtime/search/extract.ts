@@ -1,9 +1,10 @@
 import type { Columns, Distribution, Ordering } from "../algebra/column.js";
 import { operatorOf, relationsOf } from "../algebra/describe.js";
 import type { LogicalPlan } from "../algebra/operators.js";
+import { JoinPair } from "../memo/join-pair.js";
 import { signatureOf } from "../memo/signature.js";
 import type { Model } from "../model/model.js";
-import type { Details } from "../model/physicals.js";
+import type { Details, Match } from "../model/physicals.js";
 import type { Bindings, Cost, PhysicalNode, Term, Why } from "../physical.js";
 import { distribution } from "../properties/distribution.js";
 import { order } from "../properties/order.js";
@@ -63,7 +64,6 @@ class ChosenNode implements PhysicalNode {
       details,
     );
     const own = model === search.model ? winner.own : operator.ownCost(model, match, context);
-    const sameTables = inputs.length === 1 && !details.absorbed ? inputs[0]?.relations : undefined;
     this.#model = model;
     this.#winner = winner;
     this.#total = operator.totalCost(
@@ -79,7 +79,7 @@ class ChosenNode implements PhysicalNode {
     this.bindings = details.bindings ?? NO_BINDINGS;
     this.expression = cover.expression(inputs.map((input) => input.expression));
     this.columns = group.needed;
-    this.relations = sameTables ?? relationsOf(group);
+    this.relations = (details.absorbed ? undefined : relationsBelow(match, inputs)) ?? relationsOf(group);
     this.rows = model.estimates.rows.get(group);
     this.bytes = model.estimates.bytes.get(group);
     this.cost = model.costs.named(own);
@@ -131,6 +131,23 @@ class ChosenNode implements PhysicalNode {
   static objectiveOf(node: ChosenNode): readonly number[] {
     return node.#model.costs.objective(node.#total);
   }
+}
+
+/** Where its inputs have all its tables, their sorted lists need only be merged. */
+function relationsBelow({ node }: Match, inputs: readonly PhysicalNode[]): readonly string[] | undefined {
+  const first = inputs[0]?.relations;
+  const second = inputs[1]?.relations;
+  if (!first || !second) return first;
+  return node instanceof JoinPair && inputs.length === 2 ? merged(first, second) : undefined;
+}
+
+function merged(a: readonly string[], b: readonly string[]): readonly string[] {
+  const all = Array<string>(a.length + b.length);
+  for (let i = 0, j = 0; i + j < all.length;) {
+    const takesA = j === b.length || (i < a.length && (a[i] as string) <= (b[j] as string));
+    all[i + j] = (takesA ? a[i++] : b[j++]) as string;
+  }
+  return all;
 }
 
 const orderOf = (node: PhysicalNode): Ordering => node.order;

@@ -1,15 +1,16 @@
-import type { Column } from "../algebra/column.js";
+import type { Column, Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
 import { keyColumns } from "../algebra/scalars/implication.js";
 import type { JoinGraph } from "../joins/graph.js";
+import { concat } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
 import type { JoinSpace } from "../memo/join-group.js";
 
 interface Family<S> {
-  readonly columns: Column[];
+  columns: Columns;
   leaves: S;
-  /** Its leaves that may have a property by themselves. */
-  providers: S;
+  /** Its leaves that may have a property by themselves. Finding out takes a search, so it waits for a question. */
+  providers: S | undefined;
 }
 
 /**
@@ -19,76 +20,84 @@ interface Family<S> {
  */
 export class InterestingColumns<S> {
   /** Columns that equality keys link, by any kind of join. */
-  private readonly families = new Map<Column, Family<S>>();
+  private readonly families: Family<S>[] = [];
+  /** By column id. */
+  private readonly familyOf: (Family<S> | undefined)[];
   /** Those in which one join may profit from another, or from a leaf. */
-  private readonly promising: readonly Family<S>[];
-  private readonly providingLeaves: S;
+  private promising: readonly Family<S>[] | undefined = undefined;
   /** By the index of a set: the leaves to which it may be joined on a key that it may have a property on. */
   private readonly partners: (S | undefined)[];
+  private readonly providingLeaves: (boolean | undefined)[];
   private readonly graph: JoinGraph<S>;
 
   /** `hasProperty` tells whether a leaf can come ordered or distributed without an enforcer. */
   constructor(
     private readonly space: JoinSpace<S>,
-    hasProperty: (leaf: Group) => boolean,
+    private readonly hasProperty: (leaf: Group) => boolean,
   ) {
     const { graph, leaves, pairs } = space;
-    const { sets, edges } = (this.graph = graph);
+    const { edges } = (this.graph = graph);
+    this.familyOf = Array<Family<S> | undefined>(space.planning.columnCount);
+    this.partners = Array<S | undefined>(pairs.sets.length);
+    this.providingLeaves = Array<boolean | undefined>(leaves.length);
     for (const { written } of edges.equalities) for (const conjunct of written) this.merge(conjunct);
     for (const { conjunct } of edges.conditions) this.merge(conjunct);
     for (const { join } of edges.operations) for (const conjunct of join.on) this.merge(conjunct);
     for (const leaf of leaves) for (const conjunct of leaf.holds) this.merge(conjunct);
-
-    this.providingLeaves = leaves.reduce(
-      (all, leaf, i) => (hasProperty(leaf) ? sets.or(all, sets.of(i)) : all),
-      sets.empty,
-    );
-    for (const [column, family] of this.families) {
-      const leaf = edges.leafOf[column.id];
-      if (leaf === undefined) continue;
-      family.leaves = sets.or(family.leaves, sets.of(leaf));
-      if (sets.has(this.providingLeaves, leaf) || leaves[leaf]?.isConstant(column)) {
-        family.providers = sets.or(family.providers, sets.of(leaf));
-      }
-    }
-    this.promising = [...new Set(this.families.values())].filter(
-      ({ columns, providers }) => columns.length > 2 || providers !== sets.empty,
-    );
-    this.partners = Array<S | undefined>(pairs.sets.length);
   }
 
   private merge(conjunct: Scalar): void {
     const sides = keyColumns(conjunct);
     if (!sides) return;
-    const a = this.familyOf(sides[0]);
-    const b = this.familyOf(sides[1]);
+    const a = this.familyOf[sides[0].id] ?? this.found(sides[0]);
+    const b = this.familyOf[sides[1].id] ?? this.found(sides[1]);
     if (a === b) return;
-    this.families.set(sides[0], a);
-    for (const column of b.columns) {
-      a.columns.push(column);
-      this.families.set(column, a);
-    }
+    for (const { id } of b.columns) this.familyOf[id] = a;
+    a.columns = concat(a.columns, b.columns);
+    a.leaves = this.graph.sets.or(a.leaves, b.leaves);
+    b.columns = [];
   }
 
-  private familyOf(column: Column): Family<S> {
-    const { empty } = this.graph.sets;
-    return this.families.get(column) ?? { columns: [column], leaves: empty, providers: empty };
+  private found(column: Column): Family<S> {
+    const { sets, edges } = this.graph;
+    const leaf = edges.leafOf[column.id];
+    const family = {
+      columns: [column],
+      leaves: leaf === undefined ? sets.empty : sets.of(leaf),
+      providers: undefined,
+    };
+    this.families.push(family);
+    return (this.familyOf[column.id] = family);
+  }
+
+  private isProviding(leaf: number): boolean {
+    return (this.providingLeaves[leaf] ??= this.hasProperty(this.space.leaves[leaf] as Group));
+  }
+
+  private providersOf(family: Family<S>): S {
+    if (family.providers !== undefined) return family.providers;
+    const { sets, edges } = this.graph;
+    let providers = sets.empty;
+    for (const column of family.columns) {
+      const leaf = edges.leafOf[column.id];
+      if (leaf !== undefined && (this.isProviding(leaf) || this.space.leaves[leaf]?.isConstant(column)))
+        providers = sets.or(providers, sets.of(leaf));
+    }
+    return (family.providers = providers);
   }
 
   private isProvided(set: S, family: Family<S>): boolean {
     const sets = this.graph.sets;
     const present = sets.and(set, family.leaves);
-    return (
-      sets.overlap(set, family.providers) ||
-      (present !== sets.empty && present !== sets.of(sets.highest(present)))
-    );
+    if (present === sets.empty) return false;
+    return present !== sets.of(sets.highest(present)) || sets.overlap(present, this.providersOf(family));
   }
 
   mayHavePropertyOn(set: S, column: Column): boolean {
-    const family = this.families.get(column);
+    const family = this.familyOf[column.id];
     if (family) return this.isProvided(set, family);
     const leaf = this.graph.edges.leafOf[column.id];
-    return leaf === undefined || this.graph.sets.has(this.providingLeaves, leaf);
+    return leaf === undefined || this.isProviding(leaf);
   }
 
   /** Whether one side of a pair may come ordered or distributed by its keys with the other. Both are indexes. */
@@ -100,6 +109,9 @@ export class InterestingColumns<S> {
 
   private partnersOf(set: S): S {
     const sets = this.graph.sets;
+    this.promising ??= this.families.filter(
+      (family) => family.columns.length > 2 || this.providersOf(family) !== sets.empty,
+    );
     let partners = sets.empty;
     for (const family of this.promising)
       if (this.isProvided(set, family)) partners = sets.or(partners, family.leaves);

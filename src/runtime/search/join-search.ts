@@ -1,4 +1,5 @@
 import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import { doubles } from "../lists/typed.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
@@ -18,8 +19,8 @@ const UNKNOWN = -0.5;
  */
 export class JoinSearch {
   /** For each set of leaves, the first two terms of its cheapest plan. */
-  private readonly first: number[];
-  private readonly second: number[];
+  private readonly first: Float64Array;
+  private readonly second: Float64Array;
   /** For each set, the bound on all its expressions. */
   private readonly groupBounds: (JoinBound | undefined)[];
   /** For each expression, the first term of its bound. Only goals that the group's bound does not settle need it. */
@@ -42,8 +43,8 @@ export class JoinSearch {
   ) {
     const { linked, model, prunes } = solver;
     const { length } = space.pairs.sets;
-    this.first = Array<number>(length).fill(UNKNOWN);
-    this.second = this.first.slice();
+    this.first = doubles(length, UNKNOWN);
+    this.second = doubles(length);
     this.groupBounds = Array<JoinBound | undefined>(length);
     this.pricer =
       prunes && linked.inlinedJoins ? new JoinPricer(model, linked.inlinedJoins, space, this) : undefined;
@@ -105,7 +106,15 @@ export class JoinSearch {
   private implementCheapest(attempt: Attempt, group: JoinGroup): boolean {
     const { first, second, name, position } = this.groupBound(group);
     if (!Number.isFinite(first)) return false;
-    this.implementAt(attempt, position);
+    const operator = this.boundsAreComplete ? this.operatorNamed(name) : undefined;
+    if (!operator || operator.constrainsInputs) this.implementAt(attempt, position);
+    else
+      attempt.implementOne(
+        operator,
+        new JoinPair(this.space, position),
+        position,
+        this.floorOf(position & ~1),
+      );
     const { best } = attempt;
     return this.boundsAreComplete && best?.first === first && best.second === second && best.name === name;
   }
@@ -161,7 +170,7 @@ export class JoinSearch {
   }
 
   private expressionBound(group: JoinGroup, position: number, floor: number): number {
-    const bounds = (this.expressionBounds ??= new Float64Array(2 * this.space.pairs.count).fill(UNKNOWN));
+    const bounds = (this.expressionBounds ??= doubles(2 * this.space.pairs.count, UNKNOWN));
     const slot = (position >> 1) + (position & 1);
     if (bounds[slot] === UNKNOWN) {
       const bound = this.scratch.set(Infinity, Infinity, "", undefined, END);
@@ -217,8 +226,11 @@ export class JoinSearch {
     if (goals.findCheapest(group)) return undefined;
     const bound = this.groupBound(group);
     if (!Number.isFinite(bound.first)) return undefined;
-    for (const { name, constrainsInputs } of linked.binaryJoins)
-      if (name === bound.name) return constrainsInputs ? undefined : bound;
+    return this.operatorNamed(bound.name)?.constrainsInputs ? undefined : bound;
+  }
+
+  private operatorNamed(name: string): Physical | undefined {
+    for (const operator of this.solver.linked.binaryJoins) if (operator.name === name) return operator;
     return undefined;
   }
 }

@@ -3,6 +3,7 @@ import { type Join, type JoinPin, type LogicalPlan, mapInputs, type Scan } from 
 import { isScanHint } from "../algebra/hints.js";
 import type { Index } from "../statistics/storage.js";
 import type { Node, Rel } from "../algebra/rel.js";
+import { emptyList, grown } from "../lists/short.js";
 import type { Details, Match } from "../model/physicals.js";
 
 /** How one match of a physical operator lies in the logical plan. */
@@ -19,10 +20,11 @@ export class Cover {
       const open = this.inputs.indexOf(rel);
       if (open >= 0) return inputs[open] as LogicalPlan;
       const node = this.nodeOf(rel);
-      if (node.kind === "Extension") return plainExtension(rel, node, express);
-      if (node.kind === "Scan" && this.details.hints) return this.hinted(rel, node);
-      if (node.kind !== "Join") return mapInputs(node, express) as LogicalPlan;
-      const { kind, joinKind, on, mark } = node;
+      const { kind } = node;
+      if (kind === "Extension") return plainExtension(rel, node, express);
+      if (kind === "Scan" && this.details.hints) return this.hinted(rel, node);
+      if (kind !== "Join") return mapInputs(node, express) as LogicalPlan;
+      const { joinKind, on, mark } = node;
       return {
         kind,
         left: express(node.left),
@@ -65,11 +67,15 @@ export class Cover {
   }
 
   private pinOf({ left, right }: Join<Rel>): JoinPin {
-    const hints: JoinPin["hints"][number][] = [];
-    for (const { target, name, input } of this.details.hints ?? []) {
-      if (isScanHint({ target, name })) continue;
-      if (this.leadsTo(left, input)) hints.push({ target, name, side: "left" });
-      else if (this.leadsTo(right, input)) hints.push({ target, name, side: "right" });
+    let hints = emptyList<JoinPin["hints"][number]>();
+    for (const hint of this.details.hints ?? []) {
+      if (isScanHint(hint)) continue;
+      const side = this.leadsTo(left, hint.input)
+        ? "left"
+        : this.leadsTo(right, hint.input)
+          ? "right"
+          : undefined;
+      if (side) hints = grown(hints, { target: hint.target, name: hint.name, side });
     }
     return { build: this.leadsTo(left, this.details.build) ? "left" : "right", hints };
   }

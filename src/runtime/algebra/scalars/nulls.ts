@@ -102,6 +102,10 @@ export function rejectsNull(conjunct: Scalar, column: Column): boolean {
 
 /** The columns that are not null wherever the conjuncts are true. */
 export function notNullColumns(conjuncts: Conjuncts): Columns {
+  const only = conjuncts.length === 1 ? conjuncts[0] : undefined;
+  // The condition of most joins.
+  if (only?.kind === "Compare" && only.op !== "Same" && only.a.kind === "Ref" && only.b.kind === "Ref")
+    return scalarColumns(only);
   let found = emptyList<Column>();
   for (const conjunct of conjuncts) {
     for (const column of scalarColumns(conjunct))
