@@ -57,6 +57,7 @@ export function metadataConstant(metadata: MetadataDeclaration, file: OutputFile
   const { parameters, fallback, atLeast, overrides } = metadata;
   const member = (name: string, value: Expression | undefined, finish?: Finish): string[] => {
     if (!value) return [];
+    if (value.kind === "number" && name === "atLeast") return [`atLeast: ${value.value}`];
     const scope = new Frame(file, [value]).scope("self", "base");
     scope.bind(metadata.self, "self");
     const own = parameters.map((local) => scope.name(local));

@@ -2,7 +2,7 @@ import type { Column, Columns } from "../algebra/column.js";
 import type { Conjuncts } from "../algebra/scalar.js";
 import type { Rel } from "../algebra/rel.js";
 import { conjunctColumns } from "../algebra/scalars/index.js";
-import { emptyList, grown } from "../lists/short.js";
+import { grown } from "../lists/short.js";
 import type { EqualColumns } from "./equalities.js";
 import type { JoinGraph } from "./graph.js";
 import type { Sets } from "./sets.js";
@@ -27,6 +27,7 @@ export class RegionColumns<S> {
   private readonly sets: Sets<S>;
   /** By column id. */
   private readonly entries: (Entry<S> | undefined)[];
+  private readonly scratch: Column[] = [];
   private readonly carried: readonly Entry<S>[];
 
   constructor({ sets, edges }: JoinGraph<S>, leaves: readonly Rel[], output: Columns) {
@@ -87,14 +88,15 @@ export class RegionColumns<S> {
 
   needed(set: S): Columns {
     const sets = this.sets;
-    let columns = emptyList<Column>();
+    const columns = this.scratch;
+    let count = 0;
     for (const { column, source, isOutput, readUntil, equal, outrankedBy } of this.carried) {
       if (!sets.contains(set, source)) continue;
       const joinsLater =
         equal !== undefined && !sets.contains(set, equal.leaves) && !sets.overlap(set, outrankedBy);
-      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns = grown(columns, column);
+      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns[count++] = column;
     }
-    return columns;
+    return columns.slice(0, count);
   }
 
   /** The members of a column's class, itself first. */

@@ -26,6 +26,7 @@ export class JoinPair<S = unknown> implements Join<Rel> {
   leftIndex!: number;
   rightIndex!: number;
   private operation!: number;
+  private isKeyed!: boolean;
   private knownOn: Conjuncts | undefined;
   private knownKeys: readonly EquiKey[] | undefined;
 
@@ -52,7 +53,24 @@ export class JoinPair<S = unknown> implements Join<Rel> {
     this.mark = written?.mark;
     this.knownOn = written?.on;
     this.knownKeys = undefined;
+    this.isKeyed = operation === INNER && space.areKeyed(this.leftIndex, this.rightIndex);
     return this;
+  }
+
+  /** Becomes its mirror image, more quickly than by `moveTo`. */
+  flip(): this {
+    const { left, leftIndex } = this;
+    this.left = this.right;
+    this.right = left;
+    this.leftIndex = this.rightIndex;
+    this.rightIndex = leftIndex;
+    if (this.operation === INNER) this.knownOn = undefined;
+    this.knownKeys = undefined;
+    return this;
+  }
+
+  get commutes(): boolean {
+    return this.operation === INNER || this.joinKind === "Full";
   }
 
   get on(): Conjuncts {
@@ -68,11 +86,7 @@ export class JoinPair<S = unknown> implements Join<Rel> {
   }
 
   get hasKeys(): boolean {
-    if (this.operation === INNER) {
-      if (this.space.areKeyed(this.leftIndex, this.rightIndex)) return true;
-      if (this.space.graph.isSimple) return false;
-    }
-    return this.keys.length > 0;
+    return this.isKeyed || ((this.operation !== INNER || !this.space.graph.isSimple) && this.keys.length > 0);
   }
 }
 

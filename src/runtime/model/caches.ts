@@ -9,7 +9,8 @@ import type { Derivation } from "./derivation.js";
 export interface Store {
   readonly slots: number;
   readonly packed: Float64Array;
-  reserve(): Float64Array;
+  /** The value of a slot of `packed` that reads 0. */
+  readonly fill: (derivation: Derivation, rel: Rel, at: number) => number;
   derive(derivation: Derivation, rel: Rel, argument: unknown): unknown;
 }
 
@@ -17,40 +18,25 @@ export class NumberCache {
   constructor(
     private readonly store: Store,
     private readonly derivation: Derivation,
-    private readonly slot: number,
   ) {}
 
   get(rel: Rel): number {
-    const { packed, slots } = this.store;
-    const at = rel.id * slots + this.slot;
+    const { store, derivation } = this;
+    const at = rel.id * store.slots + derivation.slot;
     // `+` tells the engine that both branches are numbers, so that it boxes neither.
-    return (at < packed.length ? (packed[at] as number) : 0) || +this.miss(rel, at);
-  }
-
-  private miss(rel: Rel, at: number): number {
-    const { store } = this;
-    if (1 / (store.reserve()[at] as number) < 0) return 0;
-    const value = store.derive(this.derivation, rel, undefined) as number;
-    store.reserve()[at] = value || -0;
-    return value;
+    return (at < store.packed.length ? (store.packed[at] as number) : 0) || +store.fill(derivation, rel, at);
   }
 }
 
 export class BoolCache {
-  constructor(
-    private readonly store: Store,
-    private readonly derivation: Derivation,
-    private readonly slot: number,
-  ) {}
+  private readonly numbers: NumberCache;
+
+  constructor(store: Store, derivation: Derivation) {
+    this.numbers = new NumberCache(store, derivation);
+  }
 
   get(rel: Rel): boolean {
-    const { store } = this;
-    const at = rel.id * store.slots + this.slot;
-    const known = store.reserve()[at] as number;
-    if (known !== 0) return known > 0;
-    const value = store.derive(this.derivation, rel, undefined) as boolean;
-    store.reserve()[at] = value ? 1 : -1;
-    return value;
+    return this.numbers.get(rel) > 0;
   }
 }
 
@@ -103,7 +89,7 @@ const LONGEST_LIST = 12;
 /** Also for a metadata that may be `none`. */
 export class ArgumentCache {
   private readonly lists = new ByRelation<Entry>();
-  private readonly overflows = new ByRelation<Map<unknown, unknown>>();
+  private overflows: ByRelation<Map<unknown, unknown>> | undefined = undefined;
 
   constructor(
     protected readonly store: Store,
@@ -113,7 +99,7 @@ export class ArgumentCache {
   get(rel: Rel, argument: unknown): unknown {
     const first = this.lists.get(rel);
     for (let entry = first; entry; entry = entry.next) if (entry.argument === argument) return entry.value;
-    return this.miss(rel, argument, first?.length === LONGEST_LIST ? this.overflows.get(rel) : undefined);
+    return this.miss(rel, argument, first?.length === LONGEST_LIST ? this.overflows?.get(rel) : undefined);
   }
 
   private miss(rel: Rel, argument: unknown, overflow: Map<unknown, unknown> | undefined): unknown {
@@ -122,7 +108,11 @@ export class ArgumentCache {
     const next = this.lists.get(rel);
     const length = (next?.length ?? 0) + 1;
     if (length <= LONGEST_LIST) this.lists.set(rel, { argument, value, next, length });
-    else (this.overflows.get(rel) ?? this.overflows.set(rel, new Map())).set(argument, value);
+    else
+      ((this.overflows ??= new ByRelation()).get(rel) ?? this.overflows.set(rel, new Map())).set(
+        argument,
+        value,
+      );
     return value;
   }
 }

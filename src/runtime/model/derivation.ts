@@ -17,7 +17,11 @@ export class Derivation {
   readonly name: string;
   readonly cache: AnyMetadata["cache"];
   readonly arity: number;
+  /** Its `atLeast`: a formula, or else a constant. */
   readonly atLeast: Default | undefined = undefined;
+  readonly floor: number = -Infinity;
+  /** If its values are packed, its place among a relation's. */
+  slot = -1;
   private readonly key: string;
   private readonly byDefault: Default | undefined = undefined;
   private readonly provided = new Map<string | ExtensionType, Provided>();
@@ -35,7 +39,8 @@ export class Derivation {
     this.arity = original.parameters?.length ?? 0;
     for (const { byDefault, atLeast } of declarations) {
       if (byDefault) this.byDefault = linkDefault(byDefault as Written, this.arity, this.byDefault);
-      if (atLeast) this.atLeast = linkDefault(atLeast as Written, this.arity, undefined);
+      if (typeof atLeast === "number") [this.atLeast, this.floor] = [undefined, atLeast];
+      else if (atLeast) this.atLeast = linkDefault(atLeast as Written, this.arity, undefined);
     }
     const own = providers.filter((provider) => this.key in provider);
     this.followsMeaning = !this.byDefault || own.some(({ operator }) => typeof operator === "string");
@@ -105,6 +110,7 @@ function linkProvided(formula: Written, arity: number, base: Provided | undefine
 /** All the metadata of a model. */
 export interface Derivations {
   readonly byKey: ReadonlyMap<string, Derivation>;
+  readonly byDeclaration: ReadonlyMap<object, Derivation>;
   /** Those whose values are packed into one array, in the order of their slots. */
   readonly packed: readonly Derivation[];
   /** The two that a plan reports. */

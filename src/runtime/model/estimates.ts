@@ -15,7 +15,7 @@ import {
   UncachedList,
 } from "./caches.js";
 import type { Derivation, Derivations } from "./derivation.js";
-import { keyOf, type Metadata } from "./metadata.js";
+import type { Metadata } from "./metadata.js";
 import { invalidNumber, isValid, listen, type Notes } from "./notes.js";
 
 /** One metadata of the relations of one query. */
@@ -40,6 +40,8 @@ export class Estimates implements Store {
    * that a reader says `packed[at] || derive`. A true zero is kept as -0, and a Bool as 1 or -1.
    */
   packed = NO_VALUES;
+  /** Bound, which keeps the engine from inlining it. A cache's `get` then stays small enough to be inlined itself. */
+  readonly fill = this.fillSlot.bind(this);
   readonly rows: Estimate<number>;
   /** 0 in a model that declares no `bytes`. */
   readonly bytes: Estimate<number>;
@@ -57,15 +59,18 @@ export class Estimates implements Store {
   of<T, Arguments extends readonly unknown[]>(
     metadata: Metadata<never, T, Arguments>,
   ): Estimate<T, Arguments> {
-    return this.cacheFor(this.derivations.byKey.get(keyOf(metadata)) as Derivation) as Estimate<T, Arguments>;
+    return this.cacheFor(this.derivations.byDeclaration.get(metadata) as Derivation) as Estimate<
+      T,
+      Arguments
+    >;
   }
 
   private cacheFor(derivation: Derivation): unknown {
     switch (derivation.cache) {
       case "number":
-        return new NumberCache(this, derivation, this.derivations.packed.indexOf(derivation));
+        return new NumberCache(this, derivation);
       case "bool":
-        return new BoolCache(this, derivation, this.derivations.packed.indexOf(derivation));
+        return new BoolCache(this, derivation);
       case "byRelation":
         return new RelationCache(this, derivation);
       case "byArgument":
@@ -90,6 +95,14 @@ export class Estimates implements Store {
     return (this.packed = grown);
   }
 
+  private fillSlot(derivation: Derivation, rel: Rel, at: number): number {
+    if (at < this.packed.length && 1 / (this.packed[at] as number) < 0) return 0;
+    const derived = this.derive(derivation, rel, undefined) as number | boolean;
+    const value = typeof derived === "number" ? derived : derived ? 1 : -1;
+    (at < this.packed.length ? this.packed : this.grow())[at] = value || -0;
+    return value;
+  }
+
   /** A value, past the caches. A number is raised to its floor and checked here, once. */
   derive(derivation: Derivation, rel: Rel, argument: unknown): unknown {
     const { model } = this;
@@ -98,7 +111,7 @@ export class Estimates implements Store {
     if (typeof derived !== "number") return derived;
     const value = derivation.atLeast
       ? Math.max(derived, derivation.atLeast(model, rel, argument) as number)
-      : derived;
+      : Math.max(derived, derivation.floor);
     if (isValid(value)) return value;
     throw invalidNumber(derivation.name, describe(rel), value, this.formulas(derivation, rel, argument));
   }

@@ -193,5 +193,7 @@ function derivationsOf(
   const find = (declared: Named): Derivation => all.get(keyOf(declared)) as Derivation;
   const packable = [...all.values()].filter(({ cache }) => cache === "number" || cache === "bool");
   const packed = [...new Set([...(inlinedJoins?.reads.map(find) ?? []), ...packable])];
-  return { byKey: all, packed, rows: find(rows), bytes: bytes && find(bytes) };
+  packed.forEach((derivation, slot) => (derivation.slot = slot));
+  const byDeclaration = new Map(metadata.map((declared) => [declared, find(declared)]));
+  return { byKey: all, byDeclaration, packed, rows: find(rows), bytes: bytes && find(bytes) };
 }

@@ -19,7 +19,7 @@ export interface Metadata<M, T = unknown, Arguments extends readonly unknown[] =
   readonly cache?: "number" | "bool" | "byRelation" | "byArgument" | "byArguments" | "byConjunct";
   /** The answer for operators that no provider serves. */
   byDefault?(m: M, self: Rel, ...rest: WithBase<Arguments, T>): T;
-  atLeast?(m: M, self: Rel, ...own: Arguments): number;
+  readonly atLeast?: number | ((m: M, self: Rel, ...own: Arguments) => number);
 }
 
 export type AnyMetadata = Metadata<never, unknown, never>;

@@ -18,7 +18,7 @@ function find(rel: Rel, kinds: Unsupported, since = 0): Rel | undefined {
 
 /** Whether a rule, which built the relations from `since` on, would make a query need one that it did not. */
 export function bringsUnsupported(kinds: Unsupported, matched: Rel, result: Rel, since: number): boolean {
-  return kinds.length > 0 && kinds.some((kind) => find(result, [kind], since) && !find(matched, [kind]));
+  return kinds.some((kind) => find(result, [kind], since) && !find(matched, [kind]));
 }
 
 export function refuseUnsupported(kinds: Unsupported, model: string, root: Rel): void {

@@ -61,6 +61,14 @@ export class JoinPricer implements JoinPrices {
     this.inlined.price(this.model, group, this.node.moveTo(position), this);
   }
 
+  /** The same for the mirror image of the last expression, if it has one. */
+  lowerByMirror(group: Group): void {
+    if (!this.node.commutes) return;
+    this.position++;
+    this.room = this.bound.first * (1 + 1e-9) - this.floor;
+    this.inlined.price(this.model, group, this.node.flip(), this);
+  }
+
   /** Most operators lose. This is short enough to be inlined, so that their costs are never boxed. */
   add(operator: string, first: number, second: number): void {
     if (!(first > this.room)) this.compare(operator, first, second);

@@ -158,15 +158,15 @@ export class JoinSearch {
     const bound = new JoinBound();
     this.lowerByPair(bound, group, start, lowest);
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
-      const floor = this.floorOf(at);
+      const floor = this.knownFloorOf(at);
       if (floor <= bound.first && at !== start) this.lowerByPair(bound, group, at, floor);
     }
     return (this.groupBounds[group.index] = bound);
   }
 
   private lowerByPair(bound: JoinBound, group: JoinGroup, at: number, floor: number): void {
-    for (let position = at, last = this.lastPosition(at); position <= last; position++)
-      this.lower(bound, group, position, floor);
+    this.lower(bound, group, at, floor);
+    (this.pricer as JoinPricer).lowerByMirror(group);
   }
 
   private expressionBound(group: JoinGroup, position: number, floor: number): number {
@@ -201,8 +201,13 @@ export class JoinSearch {
     const { first } = this;
     if (first[left] === UNKNOWN) this.solveSide(left);
     if (first[right] === UNKNOWN) this.solveSide(right);
-    const a = first[left] as number;
-    const b = first[right] as number;
+    return this.knownFloorOf(at);
+  }
+
+  private knownFloorOf(at: number): number {
+    const { data } = this.space.pairs;
+    const a = this.first[data[at + LEFT] as number] as number;
+    const b = this.first[data[at + RIGHT] as number] as number;
     return this.addsInputs ? a + b : Math.max(a, b);
   }
 
