@@ -21,7 +21,7 @@ const CLAUSES: Partial<Record<Declaration["kind"], readonly string[]>> = {
   explore: ["match", "let", "when", "for", "to"],
   physical: ["match", "let", "when", "for", "repeat", "require", "provide", "keep", "build", "hint"],
   enforcer: ["let", "when", "for", "require", "provide", "keep", "hint"],
-  cost: ["let", "inputs"],
+  cost: ["let", "inputs", "atLeast"],
   derive: ["let"],
   fn: ["let", "return"],
 };

@@ -6,6 +6,7 @@ import type { Context } from "./context.js";
 import { checkLets, clausesOf, type Header, onlyOnce, type Syntax } from "./declaring.js";
 import { expectType } from "./expect.js";
 import { openScope } from "./expressions.js";
+import { checkLeast, isLeast } from "./least-costs.js";
 import { componentRecord } from "./objectives.js";
 import { literalOf } from "./params.js";
 import { COST, ERROR, isOpaque } from "./types.js";
@@ -43,7 +44,7 @@ export function checkCost(
   const assignments: CostDeclaration["assignments"][number][] = [];
   let inputs: Expression | undefined;
   for (const clause of clauses) {
-    if (clause.kind !== "assign") continue;
+    if (clause.kind !== "assign" || isLeast(clause)) continue;
     if (clause.parameters) context.error(clause.name.span, "a component has no parameters");
     isNew(clause.name);
     if (clause.name.text === "inputs") {
@@ -83,7 +84,9 @@ export function checkCost(
     }
     if (component) assignments.push({ component, value, span: clause.span });
   }
-  return { kind: "cost", ...header, isOverride, target, lets, assignments, inputs };
+  const bounds = clauses.filter((clause) => clause.kind === "assign").filter(isLeast);
+  const least = checkLeast(context, target, bounds, (value) => checkInputs(context, value, [], []));
+  return { kind: "cost", ...header, isOverride, target, lets, assignments, inputs, least };
 }
 
 /** The total must never fall as an input's cost rises: the best plan is then made of the best parts. */

@@ -1,9 +1,10 @@
 import { isOpaque } from "../check/types.js";
 import type { CostDeclaration, Property } from "../ir/declarations.js";
 import type { Expression, Let, Local } from "../ir/expressions.js";
-import { childrenOf, descendantsOf, expressionsOf, inputsOf, isWhole } from "../ir/tree.js";
-import { isBinaryJoin } from "./join-keys.js";
+import { childrenOf, descendantsOf, expressionsOf, inputsOf, isBinaryJoin, isWhole } from "../ir/tree.js";
+import { modulesInSight } from "./file.js";
 import type { Implementation } from "./names.js";
+import { reachedFrom } from "./param-uses.js";
 import type { Wiring } from "./wiring.js";
 
 /** What the search must know of a model so as not to prune its best plan. */
@@ -35,7 +36,10 @@ export class Bounds {
         if (changes || this.discounts.has(enforcer)) context.add(enforcer.property);
       }
     }
-    this.contextProperties = [...context];
+    // With all declared properties in the context, no goal needs to spell out a default.
+    this.contextProperties = [
+      ...new Set([...context, ...(context.size > 0 ? wiring.declared("property") : [])]),
+    ];
   }
 
   /** No join costs less than the cheapest plans for its sides, so that one bound serves all its operators. */
@@ -50,6 +54,24 @@ export class Bounds {
       .some(({ assignments }) => assignments.some(isWhole));
     if (readsInputs || (form?.kind === "minimize" && form.tolerance)) return false;
     return this.wiring.minimizes && this.contextProperties.length === 0 && !discounted;
+  }
+
+  /**
+   * The operators whose `atLeast` is to be believed. It was written for the formulas that its file sees, so it goes
+   * with any later override of the operator, of its cost, or of a function or a metadata that they use.
+   */
+  get bounded(): Implementation[] {
+    const { wiring } = this;
+    return wiring.inForce("physical").filter((rule) => {
+      const costs = wiring.costsOf(rule);
+      const last = costs.at(-1);
+      if (!last?.least) return false;
+      const inSight = new Set(modulesInSight(last.module));
+      const used = [...reachedFrom([rule, ...costs].flatMap(expressionsOf), wiring)]
+        .filter(({ kind }) => kind !== "param")
+        .flatMap((declaration) => wiring.chain(declaration));
+      return [rule, ...used].every(({ module }) => inSight.has(module));
+    });
   }
 
   private discountsOf(rule: Implementation): string[] {

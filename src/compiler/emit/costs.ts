@@ -11,6 +11,7 @@ import { inputsOf as inputNames, isWhole } from "../ir/tree.js";
 import { emit, functionBody, prepare, returning } from "./expressions.js";
 import { dimensionCode, modulesInSight, type OutputFile, type Statement } from "./file.js";
 import { inputsOf, noteOf } from "./formulas.js";
+import { leastMethods } from "./least-costs.js";
 import { matchReader } from "./match-class.js";
 import { settleParts } from "./parts.js";
 import { Frame, type Scope } from "./scope.js";
@@ -29,8 +30,14 @@ import {
 import { listCode, objectCode, propertyKey, quote, unionCode } from "./text.js";
 
 /** It leaves every component at 0, and names no term. */
-export function isFree({ assignments, lets, inputs }: CostDeclaration): boolean {
-  return assignments.length === 0 && !inputs && !lets.some(({ local }) => local.type.kind === "number");
+export function isFree({ assignments, lets, inputs, least }: CostDeclaration): boolean {
+  return (
+    assignments.length === 0 && !inputs && !least && !lets.some(({ local }) => local.type.kind === "number")
+  );
+}
+
+function writesCost({ assignments, least }: CostDeclaration): boolean {
+  return assignments.length + (least?.assignments.length ?? 0) > 0;
 }
 
 function componentsInSight(module: Module): ComponentDeclaration[] {
@@ -42,7 +49,7 @@ function componentsInSight(module: Module): ComponentDeclaration[] {
 /** The type `Cost`, if the module has formulas over it. */
 export function costType(module: Module, file: OutputFile): Statement[] {
   const isUsed = module.declarations.some(
-    (each) => each.kind === "objective" || (each.kind === "cost" && each.assignments.length > 0),
+    (each) => each.kind === "objective" || (each.kind === "cost" && writesCost(each)),
   );
   const keys = isUsed ? componentsInSight(module).map((component) => file.names.key(component)) : undefined;
   return keys ? [`\ntype Cost = Record<${unionCode(keys)}, number>;`] : [];
@@ -55,13 +62,14 @@ export function costClass(declared: CostDeclaration, file: OutputFile): Statemen
   const explain = explainMethod(cost, file);
   return exportedClass(file.names.exported(declared), file.docs(declared), {
     implements: [
-      `rt.CostFormula<Context, ${file.typeName(target, "match")}${assignments.length > 0 ? ", Cost" : ""}>`,
+      `rt.CostFormula<Context, ${file.typeName(target, "match")}${writesCost(declared) ? ", Cost" : ""}>`,
     ],
     properties: constants({ operator: quote(target.name), isOverride: cost.isOverride ? "true" : undefined }),
     methods: [
       ...(cost.assignments.length > 0 ? [ownMethod(cost, file)] : []),
       ...(whole.assignments.length > 0 ? [wholeMethod(whole, file)] : []),
       ...(inputs ? [inputsMethod(cost, inputs, file)] : []),
+      ...leastMethods(declared, file),
       ...(explain ? [explain] : []),
     ],
   });

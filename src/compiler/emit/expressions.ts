@@ -89,7 +89,7 @@ const codeOf: Emit = (e, scope) => {
       return `(${parameters.join(", ")})${isObvious ? "" : `: ${file.type(e.body.type)}`} => ${functionBody(e.body, inner)}`;
     }
     case "math":
-      return e.type.kind === "opaque"
+      return e.type.kind === "opaque" && !frame.inputTerms
         ? each(e.arguments).reduce((a, b) => `${frame.m}.costs.dearer(${a}, ${b})`)
         : `Math.${e.name === "ln" ? "log" : e.name}(${each(e.arguments).join(", ")})`;
     case "metadata":
@@ -103,7 +103,10 @@ const codeOf: Emit = (e, scope) => {
     case "wanted":
       return `${frame.goal}.wants(${file.property(e.property)})`;
     case "inputCost":
-      return `(costs[${frame.inputs.indexOf(e.input)}] ?? rt.unreachable())`;
+      return (
+        frame.inputTerms?.[frame.inputs.indexOf(e.input)] ??
+        `(costs[${frame.inputs.indexOf(e.input)}] ?? rt.unreachable())`
+      );
     case "unary":
       return e.operator === "not" ? not(e.operand, scope) : `(-(${emit(e.operand, scope)}))`;
     case "binary":

@@ -5,10 +5,11 @@ import type {
   PhysicalDeclaration,
 } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
+import { isBinaryJoin } from "../ir/tree.js";
 import { emit, prepare } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
 import { inlineCall } from "./inlined-calls.js";
-import { isBinaryJoin, keysOf } from "./join-keys.js";
+import { keysOf } from "./join-keys.js";
 import type { KeyReader } from "./key-meanings.js";
 import { bindMatch, layoutOf } from "./match-class.js";
 import { RuleBody } from "./matching.js";

@@ -26,12 +26,6 @@ export function matchedJoin(pattern: Pattern): JoinNames | undefined {
   return namesOf(unbind(pattern).inner);
 }
 
-/** Its inputs are exactly the two sides of a join. */
-export function isBinaryJoin({ pattern, inputs, repeat }: PhysicalDeclaration): boolean {
-  const join = repeat ? undefined : matchedJoin(pattern);
-  return join !== undefined && inputs.length === 2 && inputs[0] === join.left && inputs[1] === join.right;
-}
-
 /** What the names of a rule whose root is a join mean to it. `clauses` are the `let`s and `for`s in sight. */
 export function keysOf(
   rule: Implementation,

@@ -1,14 +1,15 @@
+import type { Scope as Visibility } from "ts-morph";
 import type { Clause } from "../ir/declarations.js";
-import type { Local, Pattern } from "../ir/expressions.js";
-import { subpatternsOf } from "../ir/tree.js";
-import { returning } from "./expressions.js";
+import type { Expression, Local, Pattern } from "../ir/expressions.js";
+import { descendantsOf, subpatternsOf } from "../ir/tree.js";
+import { emit, prepare, returning } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
 import { keysOf, matchedJoin } from "./join-keys.js";
 import type { KeyReader } from "./key-meanings.js";
 import type { Implementation } from "./names.js";
 import { Frame, type Scope } from "./scope.js";
 import { exportedClass, GOAL, MODEL, type Parameter } from "./structures.js";
-import { property, variablesIn } from "./text.js";
+import { capitalized, property, variablesIn } from "./text.js";
 import { readsWanted, unbind } from "./walk.js";
 
 // A physical's match carries its bound names to its costs, which other files may declare or override.
@@ -34,7 +35,8 @@ export interface MatchLayout {
 export function matchKey(local: Local): string {
   const word = local.name.replace(/[^\p{ID_Continue}]/gu, "");
   const isTaken =
-    /^(m|goal|chain|node|constructor|__proto__|.*Node|absorbed\d+)$/.test(word) || word !== local.name;
+    /^(m|goal|chain|node|constructor|__proto__|.*Node|absorbed\d+|known[A-Z].*)$/.test(word) ||
+    word !== local.name;
   return isTaken ? `${word}$${word === local.name ? "" : local.span.start}` : word;
 }
 
@@ -128,6 +130,25 @@ export function heldBy(rule: Implementation): Parameter[] {
   ];
 }
 
+/** The `let`s that a match computes only once. A traced copy must show its workings each time. */
+function rememberedLets(rule: Implementation, file: OutputFile): Local[] {
+  if (file.layout.options.traced) return [];
+  const keys = keysOf(rule, rule.clauses);
+  const isWork = (part: Expression): boolean =>
+    part.kind === "call" || part.kind === "lambda" || (part.kind === "metadata" && part.arguments.length > 0);
+  return rule.clauses.flatMap((clause) =>
+    clause.kind === "let" && !keys?.isJoinKeys(clause.value) && descendantsOf([clause.value]).some(isWork)
+      ? clause.local
+      : [],
+  );
+}
+
+/** The last arguments for a match: the values of those `let`s, where the rule has computed them already. */
+export function knownLets(rule: Implementation, scope: Scope): string[] {
+  const known = rememberedLets(rule, scope.file).map((local) => scope.variableOf(local));
+  return known.slice(0, known.findLastIndex(Boolean) + 1).map((code) => code ?? "undefined");
+}
+
 export function matchClass(rule: Implementation, file: OutputFile): Statement {
   const { absorbed, stored, computed } = layoutOf(rule);
   const values = new Map(
@@ -157,6 +178,9 @@ export function matchClass(rule: Implementation, file: OutputFile): Statement {
     type,
     name: key === "m" || key === "goal" ? key : parameters.take(key),
   }));
+  const remembered = new Map(
+    rememberedLets(rule, file).map((local) => [local, `known${capitalized(matchKey(local))}`]),
+  );
   const renamed = named.filter(({ key, name }) => key !== name);
   return exportedClass(
     file.names.exported(rule, "match"),
@@ -166,13 +190,26 @@ export function matchClass(rule: Implementation, file: OutputFile): Statement {
       properties: renamed.map(({ key, type }) => ({ name: key, type, isReadonly: true })),
       ctors: [
         {
-          parameters: named.map(({ key, name, type }) => ({ name, type, isReadonly: key === name })),
+          parameters: [
+            ...named.map(({ key, name, type }) => ({ name, type, isReadonly: key === name })),
+            ...[...remembered].map(([{ type }, name]) => ({
+              name,
+              scope: "private" as Visibility,
+              type: file.type(type),
+              hasQuestionToken: true,
+            })),
+          ],
           statements: renamed.map(({ key, name }) => `this.${key} = ${name};`),
         },
       ],
       getAccessors: computed.map((local) => {
         const value = values.get(local);
-        const statements = value ? returning(value, scopeFor(local)) : ["return this.node.on;"];
+        const [scope, field] = [scopeFor(local), remembered.get(local)];
+        const statements = !value
+          ? ["return this.node.on;"]
+          : field
+            ? [...prepare(value, scope), `return (this.${field} ??= ${emit(value, scope)});`]
+            : returning(value, scope);
         return { name: matchKey(local), returnType: file.type(local.type), statements };
       }),
     },

@@ -45,6 +45,11 @@ export function paramUses(wiring: Wiring): (readonly [ParamUse, ParamDeclaration
   });
 }
 
+/** What these expressions use, directly or not. */
+export function reachedFrom(values: readonly Expression[], wiring: Wiring): ReadonlySet<Declaration> {
+  return reach(values.map(bare), wiring);
+}
+
 function bare(value: Expression): Formula {
   return { value, lets: [] };
 }

@@ -1,12 +1,20 @@
 import { mentions } from "../check/types.js";
 import type { EnforcerDeclaration, PhysicalDeclaration, PropertyClause, Repeat } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
-import { expressionOfClause, inputsOf } from "../ir/tree.js";
+import { expressionOfClause, inputsOf, isBinaryJoin } from "../ir/tree.js";
 import { bindingsCode, bindingsOf, bindingsType } from "./bindings.js";
 import { emit, functionBody, prepare } from "./expressions.js";
 import type { OutputFile, Statement } from "./file.js";
-import { isBinaryJoin, keysOf } from "./join-keys.js";
-import { type Absorbed, bindMatch, heldBy, layoutOf, matchClass, matchKey } from "./match-class.js";
+import { keysOf } from "./join-keys.js";
+import {
+  type Absorbed,
+  bindMatch,
+  heldBy,
+  knownLets,
+  layoutOf,
+  matchClass,
+  matchKey,
+} from "./match-class.js";
 import { RuleBody } from "./matching.js";
 import { rootsOf } from "./outline.js";
 import type { Implementation } from "./names.js";
@@ -220,7 +228,13 @@ function matchMethod(rule: Implementation, body: RuleBody, subject: Parameter): 
 export function newMatch(rule: Implementation, { scope, matched }: RuleBody): string {
   const nodes = matched.flatMap(({ rel, node }, i) => (i > 0 ? [rel, node] : [node]));
   const stored = layoutOf(rule).stored.map((local) => scope.codeOf(local));
-  const bound = [...heldBy(rule).map(([name]) => name), "self", ...nodes, ...stored];
+  const bound = [
+    ...heldBy(rule).map(([name]) => name),
+    "self",
+    ...nodes,
+    ...stored,
+    ...knownLets(rule, scope),
+  ];
   return `new ${scope.file.value(rule, "match")}(${bound.join(", ")})`;
 }
 

@@ -74,7 +74,7 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
   const uses = paramUses(wiring).map(
     ([use, params]) => [use, listCode(params.map((param) => quote(file.names.key(param))))] as const,
   );
-  const { contextProperties } = bounds;
+  const { contextProperties, bounded } = bounds;
   const discounts = [...bounds.discounts].map(
     ([{ name }, inputs]) => `${literalKey(name)}: ${listCode(inputs.map(quote))}`,
   );
@@ -100,6 +100,7 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
         ? listCode(contextProperties.map((each) => file.property(each)))
         : undefined,
     discounts: discounts.length > 0 ? `{ ${discounts.join(", ")} }` : undefined,
+    bounded: bounded.length > 0 ? listCode(bounded.map(({ name }) => quote(name))) : undefined,
     inlinedJoins: bounds.inlinesJoins ? "inlinedJoins" : undefined,
   });
 }
@@ -135,6 +136,10 @@ function components(wiring: Wiring, file: OutputFile): Statement {
     add: arrowCode(
       ["a", "b"],
       each((key) => `a.${key} + b.${key}`),
+    ),
+    scale: arrowCode(
+      ["factor", "cost"],
+      each((key) => `factor * cost.${key}`),
     ),
     isValid: arrowCode(["cost"], validCost(keys.map((key) => `cost.${key}`))),
   });

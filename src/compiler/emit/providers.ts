@@ -85,8 +85,10 @@ export function cacheOf({ parameters, type }: MetadataDeclaration): AnyMetadata[
     if (type.kind === "number" || type.kind === "bool") return type.kind;
     return type.kind === "optional" ? "byArgument" : "byRelation";
   }
-  if (parameters.some(({ type }) => type.kind === "list" || type.kind === "record")) return undefined;
-  if (parameters.length > 1) return "byArguments";
+  const types = parameters.map((local) => local.type);
+  if (types.some((own) => own.kind === "record" || (own.kind === "list" && !isOpaque(own.element, "Scalar"))))
+    return undefined;
+  if (types.length > 1 || types[0]?.kind === "list") return "byArguments";
   return parameters.some(({ type }) => isOpaque(type, "Scalar")) ? "byConjunct" : "byArgument";
 }
 

@@ -32,6 +32,8 @@ export class Frame {
   comparesSizes: boolean;
   /** The inputs of the physical whose `inputs` clause this is. */
   inputs: readonly Local[] = [];
+  /** Where a cost stands for its first term, a number: the code for that of each input. */
+  inputTerms: readonly string[] | undefined = undefined;
   readonly lets = new Map<Local, Expression>();
   /** The code of the optionals that were compared with `none`: TypeScript may know by now that they are absent. */
   readonly comparedWithNone = new Set<string>();
@@ -136,6 +138,13 @@ export class Scope {
 
   knows(local: Local): boolean {
     return this.values.has(local) || (this.outer?.knows(local) ?? false);
+  }
+
+  /** The variable that holds a local's value, if there is one. */
+  variableOf(local: Local): string | undefined {
+    const code = this.values.get(local);
+    if (code === undefined) return this.outer?.variableOf(local);
+    return typeof code === "string" && !code.includes("(") ? code : undefined;
   }
 
   codeOf(local: Local, reader: Scope = this): string {

@@ -218,7 +218,11 @@ export interface CostDeclaration extends Declared {
   }[];
   /** Every branch of it names every input. */
   readonly inputs: Expression | undefined;
+  readonly least: LeastCost | undefined;
 }
+
+/** What a cost says with `atLeast`. */
+export type LeastCost = Pick<CostDeclaration, "assignments" | "inputs">;
 
 export interface ComponentDeclaration extends Named {
   readonly kind: "component";

@@ -99,7 +99,8 @@ export function expressionsOf(declaration: Declaration): readonly Expression[] {
       return [
         ...values(declaration.lets),
         ...values(declaration.assignments),
-        ...present(declaration.inputs),
+        ...values(declaration.least?.assignments ?? []),
+        ...present(declaration.inputs, declaration.least?.inputs),
       ];
     case "objective":
       return declaration.form.kind === "prefer"
@@ -127,6 +128,24 @@ export function expressionOfClause(clause: Clause): Expression {
 
 export function inputsOf(rule: PhysicalDeclaration | EnforcerDeclaration): readonly Local[] {
   return rule.kind === "physical" ? rule.inputs : [rule.input];
+}
+
+/** The names that a pattern gives the fields of the operator at its root, each with its field. */
+export function fieldNamesOf(pattern: Pattern): Map<Local, string> {
+  const root = unbound(pattern);
+  const fields = root.kind === "operator" ? root.fields : [];
+  return new Map(
+    fields.flatMap(({ name, pattern: own }) => (own.kind === "bind" ? [[own.local, name]] : [])),
+  );
+}
+
+/** Its inputs are exactly the two sides of a join. */
+export function isBinaryJoin({ pattern, inputs, repeat }: PhysicalDeclaration): boolean {
+  const root = unbound(pattern);
+  if (repeat || root.kind !== "operator" || root.operator.isDeclared || root.operator.name !== "Join")
+    return false;
+  const fields = fieldNamesOf(pattern);
+  return inputs.map((input) => fields.get(input)).join() === "left,right";
 }
 
 export function nameOfProperty(property: Property): string {

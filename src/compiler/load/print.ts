@@ -44,11 +44,15 @@ function members({
 }
 
 interface Routine {
-  readonly parameters?: readonly { readonly name: string; readonly isReadonly?: boolean }[];
+  readonly parameters?: readonly {
+    readonly name: string;
+    readonly isReadonly?: boolean;
+    readonly scope?: string;
+  }[];
   readonly statements?: unknown;
 }
 
 function routine(name: string | undefined, { parameters = [], statements = [] }: Routine): string {
-  const names = parameters.map((each) => (each.isReadonly ? `readonly ${each.name}` : each.name));
+  const names = parameters.map((each) => `${each.scope ?? (each.isReadonly ? "readonly" : "")} ${each.name}`);
   return `${name}(${names.join(", ")}) {\n${print(statements as Statement[])}\n}`;
 }

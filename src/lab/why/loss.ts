@@ -59,7 +59,7 @@ function addedEnforcers({ root }: Inquiry, use: Candidate, goals: readonly Goal[
       .filter((each) => each !== use && each.operator.enforces && each.match.self === group)
       .filter((each) => !chosen.some(({ name, match }) => name === each.name && match.self === group));
   const wanted = ({ operator: { enforces }, goal }: Candidate): string =>
-    enforces?.describe(goal.wanted.find(({ property }) => property === enforces)?.value) ?? "";
+    enforces?.describe(goal.wants(enforces)) ?? "";
   const above = addedOn(use.match.self as Group).map((each): [Candidate, string] => [
     each,
     `its rows are wanted ${wanted(each)}, and ${lacks(use.operator, each.operator.enforces?.name ?? "")}`,

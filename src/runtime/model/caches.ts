@@ -1,6 +1,7 @@
 import type { Planning, Rel } from "../algebra/rel.js";
 import type { Scalar } from "../algebra/scalar.js";
 import { emptyList } from "../lists/short.js";
+import { Trie } from "../lists/trie.js";
 import type { Derivation } from "./derivation.js";
 
 // The caches behind a model's metadata, one for each kind of value.
@@ -126,9 +127,9 @@ export class ConjunctCache extends ArgumentCache {
   }
 }
 
-/** One level of maps for each argument. */
+/** For several arguments, or for conjuncts. */
 export class ArgumentsCache {
-  private readonly maps = new ByRelation<Map<unknown, unknown>>();
+  private readonly tries = new ByRelation<Trie<unknown>>();
 
   constructor(
     private readonly store: Store,
@@ -136,14 +137,12 @@ export class ArgumentsCache {
   ) {}
 
   get(rel: Rel, ...own: unknown[]): unknown {
-    let map = this.maps.get(rel) ?? this.maps.set(rel, new Map());
-    for (let i = 0; i < own.length - 1; i++) {
-      if (!map.has(own[i])) map.set(own[i], new Map());
-      map = map.get(own[i]) as Map<unknown, unknown>;
-    }
-    const last = own.at(-1);
-    if (!map.has(last)) map.set(last, this.store.derive(this.derivation, rel, own));
-    return map.get(last);
+    let node = this.tries.get(rel) ?? this.tries.set(rel, new Trie());
+    for (let i = 0; i < own.length; i++) node = node.along(own[i]);
+    // `null` stands for `none`.
+    if (node.value === undefined)
+      node.value = this.store.derive(this.derivation, rel, own.length > 1 ? own : own[0]) ?? null;
+    return node.value ?? undefined;
   }
 }
 

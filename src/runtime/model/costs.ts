@@ -7,6 +7,7 @@ export interface Components<C extends Cost = Cost> {
   readonly list: readonly (ComponentInfo & { readonly key?: string })[];
   zero(): C;
   add(a: C, b: C): C;
+  scale(factor: number, cost: C): C;
   /** No component is negative, infinite or NaN. */
   isValid(cost: C): boolean;
 }
@@ -118,9 +119,7 @@ export class Costs {
 
   /** NaN for a negative factor, which the search reports. */
   scale(factor: number, cost: Cost): Cost {
-    const scaled: Record<string, number> = this.components.zero();
-    for (const key in scaled) scaled[key] = factor >= 0 ? factor * (cost[key] as number) : NaN;
-    return scaled;
+    return this.components.scale(factor >= 0 ? factor : NaN, cost);
   }
 
   dearer(a: Cost, b: Cost): Cost {

@@ -30,6 +30,7 @@ import type {
 import { type ExploreRule, type RewriteRule, RuleIndex, type ScalarRule } from "./rules.js";
 
 export type Physical = PhysicalOperator<PhysicalRule<Model>>;
+export type LinkedEnforcer = PhysicalOperator<Enforcer<Model>>;
 export type ChainOperator = PhysicalOperator<ChainRule<Model>>;
 
 /** A model's modules as one, with every override in place. It is made once, and serves all the model's queries. */
@@ -46,7 +47,7 @@ export class LinkedModel {
   readonly rewrites: readonly RewriteRule<Model>[];
   readonly scalarRewrites: readonly ScalarRule<Model>[];
   readonly explores: RuleIndex<ExploreRule<Model>>;
-  readonly enforcers: readonly PhysicalOperator<Enforcer<Model>>[];
+  readonly enforcers: readonly LinkedEnforcer[];
   /** An enforcer may ask its input for what another enforcer gives. */
   readonly stacksEnforcers: boolean;
   /** The operators whose inputs are the two sides of a join, those with a `repeat`, and the others. */
@@ -105,19 +106,26 @@ export class LinkedModel {
       enforces?: Property,
     ): PhysicalOperator<R> => {
       const formulas = costs.filter(({ operator }) => operator === rule.name);
-      return new PhysicalOperator(rule, formulas, this.properties, discounts.get(rule.name) ?? [], enforces);
+      const { properties, contextProperties } = this;
+      const discounted = discounts.get(rule.name) ?? [];
+      const isBounded = definition.bounded?.includes(rule.name) ?? false;
+      return new PhysicalOperator(
+        rule,
+        formulas,
+        { properties, contextProperties, discounted, isBounded },
+        enforces,
+      );
     };
     const rules = inForce(instances(({ physicals }) => physicals));
     const physicals = rules
       .flatMap((rule) => ("link" in rule ? [] : operatorOf(rule)))
-      // A plan that requires nothing of its inputs goes first, and sets the bound for the others.
-      .sort((a, b) => Number(a.constrainsInputs) - Number(b.constrainsInputs));
+      .sort(undemandingFirst);
     this.binaryJoins = physicals.filter(({ rule }) => rule.isBinaryJoin);
     this.chains = rules.flatMap((rule) => ("link" in rule ? operatorOf(rule) : []));
     this.physicals = new RuleIndex(physicals.filter(({ rule }) => !rule.isBinaryJoin));
-    this.enforcers = inForce(instances(({ enforcers }) => enforcers)).map((rule) =>
-      operatorOf(rule, rule.enforces),
-    );
+    this.enforcers = inForce(instances(({ enforcers }) => enforcers))
+      .map((rule) => operatorOf(rule, rule.enforces))
+      .sort(undemandingFirst);
     this.stacksEnforcers = this.enforcers.some(({ constrainsInputs }) => constrainsInputs);
     this.addsInputs = [...physicals, ...this.chains, ...this.enforcers].every(({ addsInputs }) => addsInputs);
     // That code has every join operator written into it.
@@ -151,6 +159,11 @@ export class LinkedModel {
   private declared(operator: ExtensionType): DeclaredOperator<Model> {
     return this.operators.find(({ type }) => type === operator) as DeclaredOperator<Model>;
   }
+}
+
+/** A plan that requires nothing of its inputs goes first, and sets the bound for the others. */
+function undemandingFirst(a: PhysicalOperator, b: PhysicalOperator): number {
+  return Number(a.hasRequirements) - Number(b.hasRequirements);
 }
 
 /** Each module once, after its imports: the order of rising precedence. */

@@ -14,7 +14,7 @@ export interface Metadata<M, T = unknown, Arguments extends readonly unknown[] =
   readonly parameters?: readonly string[];
   /**
    * How its values are kept: packed into one array, one for each relation, or one for each relation and argument.
-   * Without it they are not, since a list or a record is built anew for each call and would never be found again.
+   * Without it they are not, since a record, or a list of anything but conjuncts, would seldom be found again.
    */
   readonly cache?: "number" | "bool" | "byRelation" | "byArgument" | "byArguments" | "byConjunct";
   /** The answer for operators that no provider serves. */

@@ -1,7 +1,7 @@
 import { describe } from "../algebra/describe.js";
 import { CostcError } from "../errors.js";
 import type { Cost, Formula } from "../physical.js";
-import type { Property, Wants } from "../properties/property.js";
+import type { Demand, Property, Wants } from "../properties/property.js";
 import { keyOf } from "./metadata.js";
 import type { Model } from "./model.js";
 import { invalidNumber, isValid, listen } from "./notes.js";
@@ -10,6 +10,18 @@ import type { CostFormula, Implementation, Match, PropertyClause } from "./physi
 export interface Clause extends PropertyClause<Model, Match> {
   /** The operator says nothing, and so requires the default. */
   readonly isImplied: boolean;
+  /** What a goal wants of the property if it has no demand on it. */
+  readonly impliedDemand: Demand | undefined;
+}
+
+/** What a model as a whole says of one operator. */
+export interface Setting {
+  readonly properties: readonly Property[];
+  readonly contextProperties: readonly Property[];
+  /** The names of the inputs that it may pay for less than once. */
+  readonly discounted: readonly string[];
+  /** The `atLeast` of its last cost holds. */
+  readonly isBounded: boolean;
 }
 
 /** A physical operator or an enforcer as one model has it: its rule, with all the costs in force. */
@@ -18,7 +30,17 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   readonly roots: readonly string[] | undefined;
   /** For each input, what it requires or keeps of it, in the order of the model's properties. */
   readonly inputClauses: readonly (readonly Clause[])[];
-  /** It requires something, so its inputs may cost more than their cheapest plans do. */
+  /** The same without what goes without saying. */
+  readonly requests: readonly (readonly Clause[])[];
+  /** Its `provide`s. */
+  readonly provisions: readonly Clause[];
+  /** Of an enforcer: that of its property. */
+  readonly impliedDemand: Demand | undefined;
+  /** The formula with its `atLeast`. */
+  readonly bounds: CostFormula<Model> | undefined;
+  /** It has a `require`. */
+  readonly hasRequirements: boolean;
+  /** It requires something, if only a default, so its inputs may cost more than their cheapest plans do. */
   readonly constrainsInputs: boolean;
   /** Its inputs cost it their sum: it has no `inputs` clause. */
   readonly addsInputs: boolean;
@@ -33,12 +55,28 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   constructor(
     readonly rule: R,
     private readonly formulas: readonly CostFormula<Model>[],
-    properties: readonly Property[],
-    discounted: readonly string[],
+    { properties, contextProperties, discounted, isBounded }: Setting,
     readonly enforces?: Property,
   ) {
     this.name = rule.name;
     this.roots = rule.roots;
+    const impliedDemandOn = (property: Property): Demand | undefined =>
+      !property.defaultAsksNothing && contextProperties.includes(property)
+        ? { property, value: property.byDefault, existing: false }
+        : undefined;
+    // In one shape, since the search reads them for every candidate.
+    const clauseOf = (
+      { kind, property, input, value, existing = false }: PropertyClause<Model, Match>,
+      isImplied: boolean,
+    ): Clause => ({
+      kind,
+      property,
+      input,
+      value,
+      existing,
+      isImplied,
+      impliedDemand: impliedDemandOn(property),
+    });
     const clauses = (rule.properties ?? []).map((clause) => clauseOf(clause, false));
     this.outputClauses = clauses.filter(({ kind }) => kind === "provide" || kind === "keep");
     this.inputClauses = rule.inputs.map((input) =>
@@ -50,6 +88,13 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
             : clauseOf({ kind: "require", property, input, value: () => property.byDefault }, true)),
       ),
     );
+    this.requests = this.inputClauses.map((all) =>
+      all.filter(({ isImplied, impliedDemand }) => !(isImplied && impliedDemand)),
+    );
+    this.provisions = clauses.filter(({ kind }) => kind === "provide");
+    this.impliedDemand = enforces && impliedDemandOn(enforces);
+    this.bounds = isBounded ? formulas.at(-1) : undefined;
+    this.hasRequirements = clauses.some(({ kind }) => kind.startsWith("require"));
     this.discounts = rule.inputs.map((input) => discounted.includes(input));
     this.constrainsInputs = this.inputClauses.flat().some(({ kind }) => kind !== "keep");
     this.addsInputs = formulas.every(({ inputs }) => !inputs);
@@ -132,12 +177,4 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
       formulas,
     );
   }
-}
-
-/** In one shape, since the search reads them for every candidate. */
-function clauseOf(
-  { kind, property, input, value, existing = false }: PropertyClause<Model, Match>,
-  isImplied: boolean,
-): Clause {
-  return { kind, property, input, value, existing, isImplied };
 }

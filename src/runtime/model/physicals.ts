@@ -127,6 +127,10 @@ export interface CostFormula<M, Bound extends Match = Match, C = Record<string, 
   explain?(m: M, match: Bound, cost: C, base: C, goal: Wants): void;
   /** What its inputs cost it, given their totals and what the formulas before it said. A list has their sum. */
   inputs?(m: M, match: Bound, costs: readonly Cost[], base: Cost, goal: Wants): Cost;
+  /** Of a join: assigns what components of `own` are at least, for any match. */
+  leastOwn?(m: M, self: Rel, node: Join<Rel>, cost: C, goal: Wants): void;
+  /** Of a join: the least first term of `inputs`, given those of the cheapest plans for its sides. */
+  leastInputs?(m: M, self: Rel, node: Join<Rel>, left: number, right: number, goal: Wants): number;
 }
 
 /**

@@ -74,8 +74,8 @@ export function optimize(problem: Problem, options: ObservedOptions, guide?: Gui
   const memo = new Memo(model, {
     reordersJoins: definition.reordersJoins,
     estimatesFromFirst: definition.estimatesFromFirst ?? false,
-    // Each property that formulas read multiplies the goals that a pair serves.
-    budget: options.budget ?? DEFAULT_BUDGET >> Math.min(8, linked.contextProperties.length),
+    // Properties that formulas read multiply the goals that a pair serves.
+    budget: options.budget ?? DEFAULT_BUDGET >> Math.min(2, linked.contextProperties.length),
     follow,
   });
   const root = memo.insert(rewritten, needed);

@@ -39,6 +39,14 @@ export interface Property<Value = unknown> {
   describe(value: Value): string;
 }
 
+/** A value that is wanted of one property. */
+export interface Demand {
+  readonly property: Property;
+  readonly value: unknown;
+  /** No enforcer may supply it. */
+  readonly existing: boolean;
+}
+
 /** What a formula reads as `wanted`. */
 export interface Wants {
   wants<Value>(property: Property<Value>): Value;

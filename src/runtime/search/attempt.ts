@@ -2,15 +2,18 @@ import type { Node, Rel } from "../algebra/rel.js";
 import { emptyList, grown } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
 import type { Chain } from "../model/chain.js";
-import type { ChainOperator, LinkedModel, Physical } from "../model/link.js";
+import type { ChainOperator, LinkedEnforcer, LinkedModel, Physical } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { Clause, PhysicalOperator } from "../model/operator.js";
 import type { Match, Matches } from "../model/physicals.js";
+import type { Property } from "../properties/property.js";
+import { admits, meets } from "./admission.js";
 import { comparePlans } from "./compare.js";
 import { type Demand, SOME_VALUE } from "./context.js";
 import { Candidate, type Goal } from "./goal.js";
 import type { Goals } from "./goals.js";
 import type { GuidedGoals } from "./guide.js";
+import { mayStandUnder, type Stacks } from "./stacks.js";
 import { chooseWithin } from "./tolerance.js";
 
 /** A share of a cost that is more than its sums can lose to rounding. The last bits must not prune a tie. */
@@ -21,6 +24,7 @@ export interface Solver {
   readonly linked: LinkedModel;
   readonly model: Model;
   readonly goals: Goals;
+  readonly stacks: Stacks | undefined;
   readonly guided: GuidedGoals;
   readonly prunes: boolean;
   /** The goal's winner. It may give up on one that costs more than `limit`. */
@@ -63,16 +67,25 @@ export class Attempt implements Matches {
   }
 
   /** Tries the enforcers of each property that is wanted. */
-  enforce(): void {
-    const { linked, model } = this.solver;
-    const { group, wanted, context, above } = this.goal;
-    for (const { property, value, existing } of wanted) {
-      if (existing || above.at(-1)?.enforces === property) continue;
-      for (const enforcer of linked.enforcers) {
-        if (enforcer.enforces === property && !above.includes(enforcer) && this.start(enforcer, 0, 0))
-          enforcer.rule.match(model, group, value, this, context);
-      }
+  enforce(enforcers: readonly LinkedEnforcer[]): void {
+    for (const { property, value, existing } of this.goal.wanted) {
+      if (existing) continue;
+      for (const enforcer of enforcers) if (enforcer.enforces === property) this.enforceOne(enforcer, value);
     }
+  }
+
+  /** Those that lead back from another context, as a gather does. They seldom win, so they come last. */
+  enforceDefaults(enforcers: readonly LinkedEnforcer[]): void {
+    for (const enforcer of enforcers) {
+      const demand = enforcer.impliedDemand;
+      if (demand && !this.goal.demandOn(demand.property)) this.enforceOne(enforcer, demand.value);
+    }
+  }
+
+  private enforceOne(enforcer: LinkedEnforcer, value: unknown): void {
+    const { group, context, above } = this.goal;
+    if (mayStandUnder(enforcer, above) && this.start(enforcer, 0, 0))
+      enforcer.rule.match(this.solver.model, group, value, this, context);
   }
 
   /** Tries operators on the group's expression at a position. Their inputs cost at least `floor`. */
@@ -92,16 +105,8 @@ export class Attempt implements Matches {
       operator.rule.match(this.solver.model, this.goal.group, chain, this, this.goal.context);
   }
 
-  /** False for an operator that says nothing of a property that is wanted, and whose default will not do. */
-  admits(operator: PhysicalOperator, demands = this.goal.wanted): boolean {
-    for (const demand of demands) {
-      const { property } = demand;
-      if (operator.enforces === property) continue;
-      const clause = operator.outputClause(property);
-      if (clause?.value && operator.enforces && demand.existing) return false;
-      if (!clause && (property.defaultAsksNothing || !this.meets(property.byDefault, demand))) return false;
-    }
-    return true;
+  admits(operator: PhysicalOperator, wanted = this.goal.wanted): boolean {
+    return admits(operator, wanted, this.goal.group, this.solver.model);
   }
 
   private start(operator: PhysicalOperator, position: number, floor: number): boolean {
@@ -137,7 +142,8 @@ export class Attempt implements Matches {
     if (!goals) return Infinity;
     if (Number.isNaN(own)) throw operator.invalidCost(model, match, goal.context, cost);
     if (solver.goals.contexts.isSpent && this.canDoWithout(goals)) return own + this.floor;
-    for (let i = 0; i < goals.length; i++) {
+    // The last input is mostly the smaller, and what it costs tightens the limit of the first.
+    for (let i = goals.length - 1; i >= 0; i--) {
       const input = goals[i] as Goal;
       const limit =
         input.state === "solved" || operator.discounts[slots?.[i] ?? i]
@@ -158,18 +164,13 @@ export class Attempt implements Matches {
   }
 
   private providesWanted(match: Match): boolean {
-    const { wanted, context } = this.goal;
-    for (const demand of wanted) {
-      const clause = this.operator.outputClause(demand.property);
-      if (clause?.value && !this.meets(clause.value(this.solver.model, match, context), demand)) return false;
+    const { goal } = this;
+    const { model } = this.solver;
+    for (const { property, value, impliedDemand } of this.operator.provisions) {
+      const demand = goal.demandOn(property) ?? impliedDemand;
+      if (demand && !meets(value?.(model, match, goal.context), demand, goal.group, model)) return false;
     }
     return true;
-  }
-
-  meets(provided: unknown, { property, value }: Demand): boolean {
-    return value === SOME_VALUE
-      ? !property.equals(provided, property.byDefault)
-      : property.satisfies(provided, value, this.goal.group, this.solver.model);
   }
 
   /** `undefined` if one of them plainly cannot be met. */
@@ -184,48 +185,48 @@ export class Attempt implements Matches {
       const input = this.inputGoal(
         match,
         inputs[i] as Group,
-        operator.inputClauses[slots?.[i] ?? i] as readonly Clause[],
+        operator.requests[slots?.[i] ?? i] as readonly Clause[],
       );
       if (!input || (operator.enforces && this.needsNoEnforcer(input))) return undefined;
       goals = grown(goals, input);
     }
     if (goal.guide) return solver.guided.inputsOf(goal.guide, operator.name, goals);
-    if (!operator.enforces || !solver.linked.stacksEnforcers) return goals;
-    return [solver.goals.under(goals[0] as Goal, [...goal.above, operator])];
+    if (!operator.enforces || !solver.stacks) return goals;
+    return [solver.stacks.under(goals[0] as Goal, [...goal.above, operator])];
   }
 
   /** Whether what the running enforcer asks of its input is all that the enforcer would give. */
   private needsNoEnforcer(input: Goal): boolean {
-    for (const { property, value } of input.wanted) {
-      if (property === this.operator.enforces)
-        return this.meets(value, this.goal.wanted.find((demand) => demand.property === property) as Demand);
-    }
-    return false;
+    const { goal, operator, solver } = this;
+    const property = operator.enforces as Property;
+    const asked = input.demandOn(property) ?? operator.impliedDemand;
+    const wanted = goal.demandOn(property) ?? operator.impliedDemand;
+    return asked !== undefined && meets(asked.value, wanted as Demand, goal.group, solver.model);
   }
 
   private inputGoal(match: Match, input: Group, clauses: readonly Clause[]): Goal | undefined {
     const { goals, model } = this.solver;
-    const { group, wanted, context } = this.goal;
+    const { goal } = this;
     let demands = emptyList<Demand>();
-    for (const { kind, property, value, existing } of clauses) {
+    for (const { kind, property, value, existing, impliedDemand } of clauses) {
       if (value) {
-        demands = grown(demands, {
-          property,
-          value: value(model, match, context),
-          existing: kind === "require existing",
-        });
+        const required = value(model, match, goal.context);
+        if (kind === "require" && impliedDemand && required === impliedDemand.value) continue;
+        demands = grown(demands, { property, value: required, existing: kind === "require existing" });
         continue;
       }
-      for (let demand of wanted) {
-        if (demand.property !== property) continue;
-        if (existing && !demand.existing) demand = { ...demand, existing };
-        if (property.toInput && demand.value !== SOME_VALUE) {
-          const kept = property.toInput(demand.value, group, input);
-          if (kept === undefined) return undefined;
-          if (kept !== demand.value) demand = { ...demand, value: kept };
-        }
-        demands = grown(demands, demand);
+      const demand = goal.demandOn(property) ?? (existing ? impliedDemand : undefined);
+      if (!demand) continue;
+      let kept = demand.value;
+      if (property.toInput && kept !== SOME_VALUE) {
+        kept = property.toInput(kept, goal.group, input);
+        if (kept === undefined) return undefined;
       }
+      const isSame = kept === demand.value && (demand.existing || !existing);
+      demands = grown(
+        demands,
+        isSame ? demand : { property, value: kept, existing: demand.existing || !!existing },
+      );
     }
     return demands.length === 0 ? goals.cheapest(input) : goals.request(input, demands);
   }

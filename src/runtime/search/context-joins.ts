@@ -1,22 +1,39 @@
-import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import { CostcError } from "../errors.js";
+import { END, NEXT } from "../joins/pairs.js";
+import { Trie } from "../lists/trie.js";
 import type { JoinGroup, JoinSpace } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
+import type { Cost } from "../physical.js";
 import type { Attempt, Solver } from "./attempt.js";
-import { type Demand, type GoalContext, NOTHING } from "./context.js";
+import { type Demand, type GoalContext, isProbe, NOTHING } from "./context.js";
 
-/** An operator that may serve one context, with the context of each side where that is the same for every join. */
-interface Algorithm {
-  readonly operator: Physical;
-  readonly left: GoalContext | undefined;
-  readonly right: GoalContext | undefined;
+/** What the region's groups have cost in one context. */
+interface Table {
+  readonly context: GoalContext;
+  /** By the index of a set of leaves: the first term of its cheapest plan. */
+  readonly cheapest: (number | undefined)[];
+  readonly bounds: (Bounds | undefined)[];
+  algorithms: readonly Algorithm[] | undefined;
 }
 
-/** What is known of one group in one context: a lower bound for each expression under each algorithm. */
+/** An operator that may serve one context, with the table of each side whose cheapest plan it cannot undercut. */
+interface Algorithm {
+  readonly operator: Physical;
+  readonly left: Table | undefined;
+  readonly right: Table | undefined;
+  /** It requires a constraint, such as an order, and so opens goals that are best given a tight limit. */
+  readonly isDemanding: boolean;
+  /** Where its `atLeast` writes. */
+  readonly leastOwn: Cost;
+}
+
+/** What is known of one group in one context. Both lists have an entry for each expression under each algorithm. */
 interface Bounds {
-  readonly algorithms: readonly Algorithm[];
   readonly positions: readonly number[];
-  readonly least: Float64Array;
+  /** The least that the inputs cost, and that the whole plan does. */
+  readonly floors: readonly number[];
+  readonly least: number[];
 }
 
 /** Bounds are sums in another order than the costs that they bound. */
@@ -27,129 +44,174 @@ const SLACK = 1 - 1e-12;
  * for its sides: under a row goal, say, or with an index lookup. Each operator then has a bound of its own.
  */
 export class ContextJoinSearch {
-  private readonly algorithms = new Map<GoalContext, readonly Algorithm[]>();
-  private readonly bounds = new Map<GoalContext, Map<JoinGroup, Bounds>>();
-  /** For each set of leaves, what its cheapest plan costs. */
-  private readonly cheapest = new Map<GoalContext, Float64Array>();
+  private readonly tables = new Trie<Table>();
+  /** The expressions that some rule has looked at. They keep their conjuncts and keys for the next. */
+  private readonly nodes: (JoinPair | undefined)[];
 
   constructor(
     private readonly solver: Solver,
     private readonly space: JoinSpace,
-  ) {}
-
-  implement(attempt: Attempt, group: JoinGroup): void {
-    const { goals, linked } = this.solver;
-    const { constraints, context } = attempt.goal;
-    const algorithms = this.algorithmsFor(attempt);
-    if (algorithms.length === 0) return;
-    if (constraints.length === 0) return this.implementAll(attempt, group, algorithms);
-    const unconstrained = goals.exactly(group, NOTHING, context);
-    this.solver.solve(linked.stacksEnforcers ? goals.under(unconstrained, linked.enforcers) : unconstrained);
-    const bounds = this.bounds.get(context)?.get(group);
-    // There are none while that goal is open, on a cycle.
-    if (bounds) this.implementWithinBound(attempt, bounds);
+  ) {
+    this.nodes = Array<JoinPair | undefined>(2 * space.pairs.count);
   }
 
-  /** For a goal without constraints. What it learns serves the group's other goals. */
-  private implementAll(attempt: Attempt, group: JoinGroup, algorithms: readonly Algorithm[]): void {
+  implement(attempt: Attempt, group: JoinGroup): void {
+    const { goals, stacks } = this.solver;
+    const { constraints, context } = attempt.goal;
+    const table = this.tableOf(context);
+    const algorithms = (table.algorithms ??= this.algorithmsFor(attempt));
+    if (algorithms.length === 0) return;
+    if (constraints.length === 0) {
+      // What it learns serves the group's other goals.
+      const bounds = this.boundsOf(group, algorithms, context);
+      this.implementWithin(attempt, algorithms, bounds);
+      table.bounds[group.index] = bounds;
+      return;
+    }
+    const unconstrained = goals.exactly(group, NOTHING, context);
+    this.solver.solve(stacks?.bare(unconstrained) ?? unconstrained);
+    const bounds = table.bounds[group.index];
+    // There are none while that goal is open, on a cycle.
+    if (bounds) this.implementWithin(attempt, algorithms, bounds);
+  }
+
+  private boundsOf(group: JoinGroup, algorithms: readonly Algorithm[], context: GoalContext): Bounds {
     const { space } = this;
+    const { model } = this.solver;
     const { data } = space.pairs;
     const positions: number[] = [];
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
       positions.push(at);
       if (space.commutes(at)) positions.push(at + 1);
     }
-    const least = new Float64Array(positions.length * algorithms.length);
-    let slot = 0;
-    for (const position of positions)
-      for (const algorithm of algorithms) least[slot++] = this.floorOf(algorithm, position);
-    const bounds = { algorithms, positions, least };
-    this.inTurn(attempt, bounds, (at, operator, position) => {
-      const floor = least[at] as number;
-      least[at] = SLACK * attempt.implementOne(operator, new JoinPair(space, position), position, floor);
-    });
-    const { context } = attempt.goal;
-    this.bounds.set(context, (this.bounds.get(context) ?? new Map<JoinGroup, Bounds>()).set(group, bounds));
-  }
-
-  private implementWithinBound(attempt: Attempt, bounds: Bounds): void {
-    const { algorithms } = bounds;
-    this.inTurn(attempt, bounds, (at, operator, position) => {
-      const floor = this.floorOf(algorithms[at % algorithms.length] as Algorithm, position);
-      attempt.implementOne(operator, new JoinPair(this.space, position), position, floor);
-    });
+    const floors: number[] = [];
+    const least: number[] = [];
+    const node = new JoinPair(space, group.firstPair);
+    for (const position of positions) {
+      node.moveTo(position);
+      for (const { operator, left, right, leastOwn } of algorithms) {
+        const a = left ? this.cheapestIn(left, node.leftIndex) : 0;
+        const b = right ? this.cheapestIn(right, node.rightIndex) : 0;
+        const { bounds, addsInputs } = operator;
+        // A side without a plan may be counted 0 times, which gives NaN.
+        const floor = bounds?.leastInputs
+          ? bounds.leastInputs(model, group, node, a, b, context) || 0
+          : addsInputs
+            ? a + b
+            : Math.max(a, b);
+        bounds?.leastOwn?.(model, group, node, leastOwn, context);
+        floors.push(floor);
+        least.push(bounds ? SLACK * (floor + model.costs.first(leastOwn)) : floor);
+      }
+    }
+    return { positions, floors, least };
   }
 
   /** Visits what may still win. Each operator's lowest bound comes first, since its plan spares most of the others. */
-  private inTurn(
-    attempt: Attempt,
-    { algorithms, positions, least }: Bounds,
-    visit: (at: number, operator: Physical, position: number) => void,
-  ): void {
+  private implementWithin(attempt: Attempt, algorithms: readonly Algorithm[], bounds: Bounds): void {
+    const { least } = bounds;
     const step = algorithms.length;
-    const visitAt = (at: number): void => {
-      const bound = least[at] as number;
-      if (bound <= attempt.bound && bound < Infinity)
-        visit(at, (algorithms[at % step] as Algorithm).operator, positions[Math.floor(at / step)] as number);
-    };
-    const firsts: number[] = [];
-    for (let index = 0; index < step; index++) {
-      if (!attempt.admits((algorithms[index] as Algorithm).operator)) continue;
-      let first = index;
-      for (let at = index; at < least.length; at += step)
-        if ((least[at] as number) < (least[first] as number)) first = at;
-      firsts.push(first);
-      visitAt(first);
+    for (let from = 0, to = 0; from < step; from = to) {
+      const { isDemanding } = algorithms[from] as Algorithm;
+      const firsts: number[] = [];
+      for (; to < step && (algorithms[to] as Algorithm).isDemanding === isDemanding; to++) {
+        const { operator } = algorithms[to] as Algorithm;
+        if (!attempt.admits(operator)) continue;
+        let first = to;
+        for (let at = to + step; at < least.length; at += step)
+          if ((least[at] as number) < (least[first] as number)) first = at;
+        if ((least[first] as number) > attempt.bound) continue;
+        firsts.push(first);
+        this.visit(attempt, operator, bounds, first, step);
+      }
+      for (const first of firsts) {
+        const { operator } = algorithms[first % step] as Algorithm;
+        for (let at = first % step; at < least.length; at += step)
+          if ((least[at] as number) <= attempt.bound && at !== first)
+            this.visit(attempt, operator, bounds, at, step);
+      }
     }
-    for (const first of firsts)
-      for (let at = first % step; at < least.length; at += step) if (at !== first) visitAt(at);
   }
 
-  /** The least that the two sides of an expression can cost an operator. */
-  private floorOf({ operator, left, right }: Algorithm, position: number): number {
-    const { data } = this.space.pairs;
-    const at = position & ~1;
-    const a = left ? this.cheapestIn(left, data[at + (at === position ? LEFT : RIGHT)] as number) : 0;
-    const b = right ? this.cheapestIn(right, data[at + (at === position ? RIGHT : LEFT)] as number) : 0;
-    return operator.addsInputs ? a + b : Math.max(a, b);
+  private visit(attempt: Attempt, operator: Physical, bounds: Bounds, at: number, step: number): void {
+    const { positions, floors, least } = bounds;
+    if (least[at] === Infinity) return;
+    const position = positions[Math.floor(at / step)] as number;
+    const node = (this.nodes[(position >> 1) + (position & 1)] ??= new JoinPair(this.space, position));
+    const isConstrained = attempt.goal.constraints.length > 0;
+    if (isConstrained && !canKeep(attempt, operator, node)) return;
+    const found = attempt.implementOne(operator, node, position, floors[at] as number);
+    if (isConstrained) return;
+    // Under a tolerance, the winner that a side has for a constraint may be cheaper than the one without.
+    if (found < (least[at] as number) * (1 - 1e-9) && operator.bounds && this.solver.model.costs.slack === 1)
+      throw brokenBound(operator, found, least[at] as number);
+    least[at] = SLACK * found;
   }
 
-  private cheapestIn(context: GoalContext, index: number): number {
-    const { solver, space } = this;
-    let costs = this.cheapest.get(context);
-    if (!costs) this.cheapest.set(context, (costs = new Float64Array(space.pairs.sets.length).fill(-1)));
-    if (costs[index] === -1)
-      costs[index] =
-        solver.solve(solver.goals.exactly(space.groupAt(index), NOTHING, context))?.first ?? Infinity;
-    return costs[index] as number;
+  private cheapestIn({ context, cheapest }: Table, index: number): number {
+    const { solver } = this;
+    return (cheapest[index] ??=
+      solver.solve(solver.goals.exactly(this.space.groupAt(index), NOTHING, context))?.first ?? Infinity);
+  }
+
+  private tableOf(context: GoalContext): Table {
+    const { length } = this.space.pairs.sets;
+    return (this.tables.at(context).value ??= {
+      context,
+      cheapest: Array<number | undefined>(length),
+      bounds: Array<Bounds | undefined>(length),
+      algorithms: undefined,
+    });
   }
 
   private algorithmsFor(attempt: Attempt): readonly Algorithm[] {
+    const { linked, model } = this.solver;
     const { context } = attempt.goal;
-    let algorithms = this.algorithms.get(context);
-    if (algorithms) return algorithms;
-    algorithms = this.solver.linked.binaryJoins
+    return linked.binaryJoins
       .filter((operator) => attempt.admits(operator, context.demands))
       .map((operator) => ({
         operator,
-        left: this.contextOf(operator, 0, context),
-        right: this.contextOf(operator, 1, context),
-      }));
-    this.algorithms.set(context, algorithms);
-    return algorithms;
+        left: this.tableFor(operator, 0, context),
+        right: this.tableFor(operator, 1, context),
+        isDemanding: operator.requests.some((clauses) =>
+          clauses.some(({ value, property }) => value && !linked.contextProperties.includes(property)),
+        ),
+        leastOwn: model.costs.components.zero(),
+      }))
+      .sort((a, b) => Number(a.isDemanding) - Number(b.isDemanding));
   }
 
-  /** `undefined` for a side that gives no bound. */
-  private contextOf(operator: Physical, side: number, context: GoalContext): GoalContext | undefined {
+  /** `undefined` for a side that gives no bound. An `atLeast` takes each side with just what is kept from it. */
+  private tableFor(operator: Physical, side: number, context: GoalContext): Table | undefined {
     const { linked, goals } = this.solver;
-    if (operator.discounts[side]) return undefined;
+    const isDeclared = operator.bounds?.leastInputs !== undefined;
+    if (operator.discounts[side] && !isDeclared) return undefined;
     const demands: Demand[] = [];
-    for (const { property, value, isImplied } of operator.inputClauses[side] ?? []) {
-      if (isImplied || !linked.contextProperties.includes(property)) continue;
-      const kept = context.demands.find((demand) => demand.property === property);
-      if (value || (kept && property.toInput)) return undefined;
+    for (const { property, value } of operator.requests[side] ?? []) {
+      if (!linked.contextProperties.includes(property)) continue;
+      const kept = value ? undefined : context.demands.find((demand) => demand.property === property);
+      if ((value && !isDeclared) || (kept && property.toInput)) return undefined;
       if (kept) demands.push(kept);
     }
-    return goals.contexts.of(demands);
+    return this.tableOf(goals.contexts.of(demands));
   }
+}
+
+/** False if the operator keeps a constraint from a side that cannot have it. That is told before any rule runs. */
+function canKeep({ goal }: Attempt, operator: Physical, { left, right }: JoinPair): boolean {
+  for (const demand of goal.constraints) {
+    const { property, value } = demand;
+    const input = operator.outputClause(property)?.input;
+    if (input === undefined || !property.toInput || isProbe(demand)) continue;
+    if (property.toInput(value, goal.group, input === operator.rule.inputs[0] ? left : right) === undefined)
+      return false;
+  }
+  return true;
+}
+
+function brokenBound({ name, rule }: Physical, cost: number, bound: number): CostcError {
+  return new CostcError(`a plan with ${name} costs ${cost}, but its \`atLeast\` says ${bound}`, {
+    place: rule.place,
+    help: "lower the `atLeast`, or override the cost to drop it",
+  });
 }

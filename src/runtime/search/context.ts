@@ -1,16 +1,11 @@
-import { byStructure } from "../algebra/sameness.js";
+import { byStructure, same } from "../algebra/sameness.js";
 import { CostcError } from "../errors.js";
-import type { Property, Wants } from "../properties/property.js";
+import { Trie } from "../lists/trie.js";
+import type { Demand, Property, Wants } from "../properties/property.js";
 
-/** A value that is wanted of one property. */
-export interface Demand {
-  readonly property: Property;
-  readonly value: unknown;
-  /** No enforcer may supply it. */
-  readonly existing: boolean;
-}
+export type { Demand };
 
-/** Of a property that it leaves out, any value will do. */
+/** Of a property that it leaves out, any value will do; but of one that makes a context, the default is wanted. */
 export type Wanted = readonly Demand[];
 
 export const NOTHING: Wanted = [];
@@ -36,9 +31,14 @@ export function isProbe({ value }: Demand): boolean {
 
 /**
  * What a goal wants of the properties that formulas read, such as a row goal. Wanting one of these may make a plan
- * cheaper, so a cost bounds only the costs of the same context.
+ * cheaper, so a cost bounds only the costs of the same context. Its demands leave out the defaults.
  */
 export class GoalContext implements Wants {
+  /** The contexts with one more demand. */
+  readonly variants = new Trie<GoalContext>();
+  /** Those with one demand less, where the default satisfies that. */
+  relaxed: readonly GoalContext[] | undefined = undefined;
+
   constructor(readonly demands: Wanted) {}
 
   wants<Value>(property: Property<Value>): Value {
@@ -52,54 +52,50 @@ const BUDGET = 2_000_000;
 const NEW_CONTEXT = 10;
 /** Past the budget, each goal settles for the plans that it has. This many times the budget ends those that have none. */
 const GRACE = 3;
+const EXISTING = Symbol("existing");
 
 /** The contexts of one search. Equal demands get the same one. */
 export class Contexts {
   /** Every property is wanted as it is by default. In most models there is no other. */
-  readonly plain: GoalContext;
+  readonly plain = new GoalContext(NOTHING);
   private spent = 0;
-  private readonly variants = new Map<GoalContext, Map<string, readonly GoalContext[]>>();
-  /** Values that are lists or records pass from goal to goal, and their keys take long to make. */
-  private readonly keys = new WeakMap<object, string>();
-  private readonly valueCounts = new Map<Property, number>();
+  /** For each property, one value for all that are equal. Most are found by the identity of their parts. */
+  private readonly values = new Trie<unknown>();
+  private valuesByKey: Map<string, readonly unknown[]> | undefined = undefined;
+  private readonly valueCounts = new Trie<number>();
 
-  constructor(private readonly properties: readonly Property[]) {
-    const defaults = properties.filter(({ defaultAsksNothing }) => !defaultAsksNothing);
-    this.plain = new GoalContext(
-      defaults.map((property) => ({ property, value: property.byDefault, existing: false })),
-    );
-  }
+  constructor(private readonly properties: readonly Property[]) {}
 
   /** From `plain`, demands must be added in the order of the properties. */
   with(context: GoalContext, demand: Demand): GoalContext {
     const { property, value, existing } = demand;
     if (!existing && property.equals(value, property.byDefault)) return context;
-    let variants = this.variants.get(context);
-    if (!variants) this.variants.set(context, (variants = new Map()));
-    const key = `${this.properties.indexOf(property)}${existing ? "!" : " "}${this.keyOf(value)}`;
-    const alike = variants.get(key) ?? [];
-    for (const known of alike) if (property.equals(known.wants(property), value)) return known;
-    const demands = this.properties.flatMap((each) =>
-      each === property ? demand : context.demands.filter((other) => other.property === each),
-    );
-    const variant = new GoalContext(demands);
-    variants.set(key, [...alike, variant]);
-    this.valueCounts.set(property, (this.valueCounts.get(property) ?? 0) + 1);
-    this.charge(NEW_CONTEXT);
-    return variant;
+    const variants = context.variants.at(property);
+    const key = typeof value === "object" ? this.canonical(property, value) : value;
+    return ((existing ? variants.at(EXISTING) : variants).at(key).value ??= this.create(context, demand));
   }
 
   of(demands: Wanted): GoalContext {
-    return demands.reduce((context, demand) => this.with(context, demand), this.plain);
+    let context = this.plain;
+    for (const demand of demands) context = this.with(context, demand);
+    return context;
   }
 
-  private keyOf(value: unknown): string {
-    if (typeof value !== "object" || value === null) return byStructure.key(value);
-    let key = this.keys.get(value);
-    if (key !== undefined) return key;
-    key = Array.isArray(value) ? value.map((element) => this.keyOf(element)).join() : byStructure.key(value);
-    this.keys.set(value, key);
-    return key;
+  private create({ demands }: GoalContext, demand: Demand): GoalContext {
+    const count = this.valueCounts.at(demand.property);
+    count.value = (count.value ?? 0) + 1;
+    this.charge(NEW_CONTEXT);
+    return new GoalContext([...demands, demand]);
+  }
+
+  private canonical(property: Property, value: unknown): unknown {
+    const node = this.values.at(property).along(value);
+    if (node.value) return node.value;
+    const key = Array.isArray(value) ? value.map(byStructure.key).join() : byStructure.key(value);
+    const alike = (this.valuesByKey ??= new Map()).get(key) ?? [];
+    for (const known of alike) if (same(known, value)) return (node.value = known);
+    this.valuesByKey.set(key, [...alike, value]);
+    return (node.value = value);
   }
 
   get isSpent(): boolean {
@@ -121,6 +117,7 @@ export class Contexts {
 
   /** The property of which most values were wanted. */
   get mostVaried(): Property {
-    return [...this.valueCounts].reduce((most, each) => (each[1] > most[1] ? each : most))[0];
+    const countOf = (property: Property): number => this.valueCounts.at(property).value ?? 0;
+    return this.properties.reduce((most, each) => (countOf(each) > countOf(most) ? each : most));
   }
 }

@@ -119,8 +119,7 @@ class ChosenNode implements PhysicalNode {
     ofInput: (input: PhysicalNode) => Value,
   ): Value {
     const { operator, match, goal } = this.#winner;
-    if (operator.enforces === property)
-      return goal.wanted.find((demand) => demand.property === property)?.value as Value;
+    if (operator.enforces === property) return goal.wants(property) as Value;
     const clause = operator.outputClause(property);
     if (!clause) return property.byDefault;
     if (clause.value) return clause.value(model, match, goal.context) as Value;

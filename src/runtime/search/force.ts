@@ -56,6 +56,7 @@ export class Forcing {
     const winner = this.cheapest(goal, owed);
     if (!winner) return undefined;
     const forced = new Goal(goal.group, goal.constraints, goal.context, undefined, goal.above);
+    forced.unstacked = goal.unstacked;
     forced.state = "solved";
     forced.winner = winner;
     known.set(owed, forced);

@@ -1,12 +1,14 @@
 import type { Rel } from "../algebra/rel.js";
 import { concat } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
+import type { LinkedEnforcer } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { PhysicalOperator } from "../model/operator.js";
 import type { Match } from "../model/physicals.js";
 import type { Cost, PhysicalNode } from "../physical.js";
+import type { Property } from "../properties/property.js";
 import type { Ranked } from "./compare.js";
-import type { GoalContext, Wanted } from "./context.js";
+import type { Demand, GoalContext, Wanted } from "./context.js";
 
 const NO_ENFORCERS: readonly PhysicalOperator[] = [];
 
@@ -21,8 +23,10 @@ export class Goal {
   log: Log | undefined = undefined;
   /** Its constraints, and the demands of its context. */
   readonly wanted: Wanted;
-  /** The same goal under enforcers. */
+  /** The same goal under no enforcer. That one lists those under some, and the enforcers that match it. */
+  unstacked: Goal = this;
   stacked: Goal[] | undefined = undefined;
+  enforcers: readonly LinkedEnforcer[] | undefined = undefined;
 
   constructor(
     readonly group: Group,
@@ -35,6 +39,16 @@ export class Goal {
     readonly above: readonly PhysicalOperator[] = NO_ENFORCERS,
   ) {
     this.wanted = concat(constraints, context.demands);
+  }
+
+  demandOn(property: Property): Demand | undefined {
+    for (const demand of this.wanted) if (demand.property === property) return demand;
+    return undefined;
+  }
+
+  wants(property: Property): unknown {
+    const demand = this.demandOn(property);
+    return demand ? demand.value : property.byDefault;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Column } from "../algebra/column.js";
 import { emptyList, grown } from "../lists/short.js";
+import { Trie } from "../lists/trie.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup } from "../memo/join-group.js";
 import type { LinkedModel } from "../model/link.js";
@@ -30,7 +31,8 @@ export class Goals {
   /** Those of the plain context, by the id of their group. */
   private readonly unconstrained: (Goal | undefined)[];
   private readonly others: (Goal[] | undefined)[];
-  private readonly inContexts = new Map<GoalContext, Map<Group, Goal[]>>();
+  /** Those of the other contexts, by the id of their group and then by context. */
+  private readonly inContexts: (Trie<Goal[]> | undefined)[];
 
   constructor(
     private readonly linked: LinkedModel,
@@ -40,6 +42,7 @@ export class Goals {
     this.contexts = new Contexts(linked.contextProperties);
     this.unconstrained = Array<Goal | undefined>(groupIds);
     this.others = Array<Goal[] | undefined>(groupIds);
+    this.inContexts = Array<Trie<Goal[]> | undefined>(linked.contextProperties.length > 0 ? groupIds : 0);
   }
 
   /** The goal of the plain context that has no constraint. No plan in that context is cheaper than its winner. */
@@ -50,17 +53,15 @@ export class Goals {
   /** The same in any context, if anybody has asked for it. */
   findCheapest(group: Group, context = this.contexts.plain): Goal | undefined {
     if (context === this.contexts.plain) return this.unconstrained[group.id];
-    return this.inContexts
-      .get(context)
-      ?.get(group)
-      ?.find(({ constraints }) => constraints.length === 0);
+    for (const goal of this.inContexts[group.id]?.at(context).value ?? emptyList<Goal>())
+      if (goal.constraints.length === 0) return goal;
+    return undefined;
   }
 
   /** Those of a group that want something. */
   constrained(group: Group): readonly Goal[] {
-    return [this.others[group.id], ...[...this.inContexts.values()].map((goals) => goals.get(group))].flatMap(
-      (goals) => goals ?? [],
-    );
+    const inContexts = this.inContexts[group.id]?.children() ?? [];
+    return [...(this.others[group.id] ?? []), ...inContexts.flatMap(({ value }) => value ?? [])];
   }
 
   /** `undefined` for a request that plainly cannot be met. */
@@ -91,27 +92,23 @@ export class Goals {
   exactly(group: Group, constraints: Wanted, context: GoalContext): Goal {
     const isPlain = context === this.contexts.plain;
     if (isPlain && constraints.length === 0) return this.cheapest(group);
-    const known =
-      (isPlain ? this.others[group.id] : this.inContexts.get(context)?.get(group)) ?? emptyList<Goal>();
+    const inContext = isPlain ? undefined : (this.inContexts[group.id] ??= new Trie()).at(context);
+    const known = (inContext ? inContext.value : this.others[group.id]) ?? emptyList<Goal>();
     for (const goal of known) if (sameWanted(goal.constraints, constraints)) return goal;
     const goal = this.create(group, constraints, context);
-    const all = grown(known, goal);
-    if (isPlain) this.others[group.id] = all;
-    else
-      this.inContexts.set(
-        context,
-        (this.inContexts.get(context) ?? new Map<Group, Goal[]>()).set(group, all),
-      );
+    if (inContext) inContext.value = grown(known, goal);
+    else this.others[group.id] = grown(known, goal);
     return goal;
   }
 
   /** The same goal for a plan on which these enforcers stand. Under all of the model's, it can use none itself. */
-  under({ group, constraints, context }: Goal, above: readonly PhysicalOperator[]): Goal {
-    const stacked = (this.exactly(group, constraints, context).stacked ??= []);
+  under(unstacked: Goal, above: readonly PhysicalOperator[]): Goal {
+    const { group, constraints, context, stacked = emptyList<Goal>() } = unstacked;
     for (const goal of stacked)
       if (goal.above.length === above.length && goal.above.every((each, i) => each === above[i])) return goal;
     const goal = this.create(group, constraints, context, above);
-    stacked.push(goal);
+    goal.unstacked = unstacked;
+    unstacked.stacked = grown(stacked, goal);
     return goal;
   }
 

@@ -1,11 +1,13 @@
 import type { Column } from "../algebra/column.js";
 import { END } from "../joins/pairs.js";
+import { filterMap } from "../lists/methods.js";
 import { Chains } from "../memo/chains.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
 import type { ChainOperator, LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { Property } from "../properties/property.js";
+import { meets } from "./admission.js";
 import { Agenda } from "./agenda.js";
 import { Attempt, type Solver } from "./attempt.js";
 import type { Demand, GoalContext } from "./context.js";
@@ -13,6 +15,7 @@ import { type Candidate, Goal, type Log } from "./goal.js";
 import { Goals, type Providers } from "./goals.js";
 import { GuidedGoals } from "./guide.js";
 import { JoinSearch } from "./join-search.js";
+import { Stacks } from "./stacks.js";
 
 /** After this many failures under ever higher limits, a goal is solved outright. */
 const MOST_FAILURES = 3;
@@ -23,6 +26,7 @@ const GOAL_WORK = 3;
 export class Search implements Solver, Providers {
   readonly prunes: boolean;
   readonly goals: Goals;
+  readonly stacks: Stacks | undefined;
   readonly guided = new GuidedGoals();
   /** How many matches of operators it has priced. */
   candidates = 0;
@@ -44,6 +48,7 @@ export class Search implements Solver, Providers {
       (property) => property.place && isGivenByJoins(linked, property),
     );
     this.goals = new Goals(linked, this, model.planning.relCount);
+    this.stacks = linked.stacksEnforcers ? new Stacks(linked, model, this.goals) : undefined;
   }
 
   /** A goal that is asked for while it is open lies on a cycle, which no plan can use. */
@@ -58,20 +63,16 @@ export class Search implements Solver, Providers {
 
   /** For the agenda alone. An attempt that finds no plan within its limit leaves the goal unsolved. */
   attempt(goal: Goal): void {
-    const { linked, goals } = this;
+    const { linked, goals, stacks } = this;
     const attempt = new Attempt(this, goal);
-    attempt.enforce();
-    if (!linked.stacksEnforcers || goal.guide || goal.log || goal.above.length === linked.enforcers.length)
-      this.implement(attempt);
-    else {
-      // The goals under each stack of enforcers share one search among the operators.
-      attempt.consider(
-        this.solve(
-          goals.under(goal, linked.enforcers),
-          goal.constraints.length > 0 ? attempt.limit : Infinity,
-        ),
-      );
-    }
+    const isShared = stacks && !goal.guide && !goal.log;
+    const enforcers = isShared ? stacks.enforcersOf(goal) : linked.enforcers;
+    attempt.enforce(enforcers);
+    // The goals under each stack of enforcers share one search among the operators.
+    const bare = isShared ? stacks.bare(goal) : goal;
+    if (bare === goal) this.implement(attempt);
+    else attempt.consider(this.solve(bare, goal.constraints.length > 0 ? attempt.limit : Infinity));
+    attempt.enforceDefaults(enforcers);
     if (goal.context !== goals.contexts.plain) {
       if (!goal.log) this.tryDefaults(attempt);
       goals.contexts.charge(GOAL_WORK + attempt.priced);
@@ -109,29 +110,25 @@ export class Search implements Solver, Providers {
   /** Where a property's default satisfies what is wanted, the plan for the default is a plan for the goal. */
   private tryDefaults(attempt: Attempt): void {
     const { goal } = attempt;
-    const { demands } = goal.context;
-    for (const demand of demands) {
-      const { property, value, existing } = demand;
-      if (
-        existing ||
-        property.equals(value, property.byDefault) ||
-        !attempt.meets(property.byDefault, demand)
-      )
-        continue;
-      const other = this.like(
-        goal,
-        goal.group,
-        this.goals.contexts.of(demands.filter((each) => each !== demand)),
-      );
+    for (const context of (goal.context.relaxed ??= this.relax(goal))) {
+      const other = this.like(goal, goal.group, context);
       attempt.consider(this.solve(other, other.constraints.length > 0 ? attempt.limit : Infinity));
     }
+  }
+
+  private relax({ group, context: { demands } }: Goal): readonly GoalContext[] {
+    return filterMap(demands, (demand) =>
+      !demand.existing && meets(demand.property.byDefault, demand, group, this.model)
+        ? this.goals.contexts.of(demands.filter((each) => each !== demand))
+        : undefined,
+    );
   }
 
   /** The same goal in another group or context. */
   private like({ constraints, guide, above }: Goal, group: Group, context: GoalContext): Goal {
     if (guide) return this.guided.following(group, constraints, context, guide);
     const goal = this.goals.exactly(group, constraints, context);
-    return above.length > 0 ? this.goals.under(goal, above) : goal;
+    return this.stacks && above.length > 0 ? this.stacks.under(goal, above) : goal;
   }
 
   /** Solves a goal afresh, keeping every candidate and every refusal. */
