@@ -13,6 +13,7 @@ import {
   loggedAbove,
   looksLikeData,
   partitionKey,
+  stemOf,
   withoutExtension,
 } from "./formats.js";
 
@@ -201,6 +202,13 @@ function folderTable(folder: Entry): (FileTable | Refusal)[] {
   }
   if (mixed) return refuse(`${both(mixed)} differ in their format`);
   if (misplaced) return refuse(`${both(misplaced)} differ in their partition folders`);
+  const stems = new Map<string, string>();
+  for (const { path } of parts) {
+    const twin = stems.get(stemOf(path));
+    if (twin)
+      return refuse(`${twin} and ${path} may hold the same rows`, "remove one, or rename it if both count");
+    stems.set(stemOf(path), path);
+  }
   const name = withoutExtension(folder.name);
   return [{ name, path: folder.path, format, files: parts.map(dataFile), partitionedBy: keysOf(first) }];
 }

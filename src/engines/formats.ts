@@ -31,6 +31,9 @@ export const looksLikeData = (name: string): boolean =>
 
 export const withoutExtension = (name: string): string => name.replace(PARQUET, "").replace(CSV, "");
 
+/** What the copies of one file share, however they are compressed: `t/p` for `t/p.csv` and `t/p.csv.gz`. */
+export const stemOf = (path: string): string => withoutExtension(path).replace(/(\.txt)?(\.(gz|zst))?$/i, "");
+
 export const partitionKey = (folder: string): string | undefined => /^([^=]+)=/.exec(folder)?.[1];
 
 export function formatOf(path: string): Format | undefined {

@@ -70,6 +70,8 @@ describe("a table's folder", () => {
     ["more.xlsx is neither Parquet nor CSV", { "t/more.xlsx": "PK" }],
     ["may belong to different tables", { "t/items/part-0.csv": CSV }],
     ["differ in their format", { "t/part-1.parquet": "PAR1" }],
+    ["may hold the same rows", { "t/part-0.csv.gz": CSV }],
+    ["may hold the same rows", { "t/000000_0": CSV, "t/000000_0.zst": CSV }],
     ["differ in their partition folders", { "t/d=1/part-0.csv": CSV }],
   ])("is refused, or left out beside other tables: %s", (reason, files) => {
     const table = { "t/part-0.csv": CSV, ...files };
