@@ -112,6 +112,11 @@ export const RIGHT_MUTANTS: readonly {
     },
   },
   {
+    why: `SQL lets an engine compute one side of a comparison for every row, though the other input is empty. The guard
+      is for the engines that do not.`,
+    mutants: { CompareWithExtremes: ["keys.nonEmpty or not test.outer.canFail", "not test.outer.canFail"] },
+  },
+  {
     why: `It is right in DuckDB, whose SQL verify writes. The guard is for other systems, where IN or BETWEEN converts
       otherwise than '=', and for types that a catalog names alike though they differ.`,
     mutants: {

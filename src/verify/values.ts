@@ -30,7 +30,7 @@ const USUAL: Readonly<Record<string, readonly [readonly Present[], readonly Pres
   decimal: [FRACTIONS, []],
   double: [FRACTIONS, [NaN, Infinity, -Infinity]],
   string: [
-    ["a", "ab", "b", "", "A", "ba", "1"],
+    ["a", "ab", "B", "", "A", "ba", "1"],
     [" a", "a ", "aB", "éı", "a%", "01", "10", "2", " "],
   ],
   date: [DAYS, ["2001-01-31"]],

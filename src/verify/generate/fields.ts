@@ -99,7 +99,15 @@ export function joinCondition(
       const key = random.pick(side.groups.filter((group) => group.length < 3)) ?? [];
       return key.flatMap((column) => across(focus(context, other).columns, [column]));
     };
+    // Text under a collation sorts otherwise than the plain text that it is compared with.
+    const [collated, plain] = [
+      left.columns.find(({ type }) => sortOf(type) === "collated"),
+      right.columns.find(({ type }) => sortOf(type) === "string"),
+    ];
     const styles = {
+      unlike: (): Scalar[] => [
+        compare(context, scalars, random.pick(["Lt", "Ge"]), collated as Column, plain as Column),
+      ],
       foreign: (): Scalar[] => {
         const pairs = random.pick(foreign);
         const op = random.chance(0.1) ? "Same" : "Eq";
@@ -124,6 +132,7 @@ export function joinCondition(
       foreign: foreign.length > 0 ? 6 : 0,
       rightKey: 4,
       leftKey: 1,
+      unlike: collated && plain ? 12 : 0,
       any: 4,
       notIn: 0.5,
       computed: context.hazard === "none" ? 0.5 : 2,
