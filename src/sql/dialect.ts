@@ -27,6 +27,8 @@ export type Feature =
   | "dependentColumns"
   /** `name: expression` in a select list, and a comma after the last item of any list. */
   | "friendlyLists"
+  /** In `a.b`, `a` may be a column, and `b` one of its fields. */
+  | "fieldsByDot"
   /** Of two columns of a subquery with one name, the first is meant. */
   | "firstOfTwins"
   /** `!a`, `MINUS`, a JOIN with no ON, `LIMIT 5, 10`, `VALUES 1, 2`, `DISTRIBUTE BY` in a window, and the like. */
@@ -37,10 +39,14 @@ export type Feature =
   | "lenientCasts"
   /** A number or a text may stand as a condition. */
   | "looseConditions"
+  /** A user's function may be a macro, into whose text the arguments are pasted. */
+  | "macros"
   /** A subquery may have a WITH. */
   | "nestedWith"
   /** Rows compare field by field in three-valued logic. Otherwise they are structs, in which NULL equals NULL. */
   | "rowsByField"
+  /** A table's name stands for its row, and hides an alias and a column of an enclosing query. */
+  | "tableAsRow"
   /** Two equal outputs that grouping sets name by position are different keys. */
   | "twinKeys"
   /** `x IN (SELECT …)` and its negation are false where the standard says NULL. */
@@ -99,6 +105,10 @@ export interface Dialect {
   readonly synonyms: ReadonlyMap<string, string>;
   /** The functions that are called without parentheses. */
   readonly keywordFunctions: ReadonlySet<string>;
+  /** The columns that every stored table has, and no catalog lists. In lower case. */
+  readonly systemColumns: ReadonlySet<string>;
+  /** The functions whose result is a name in the query's text, which a plan does not keep. */
+  readonly readsNames?: ReadonlySet<string>;
   /** The functions that make rows when they stand in a select list. */
   readonly generators: ReadonlySet<string>;
   /** Those that costc can plan, there or in FROM. None reads a file or the network. */

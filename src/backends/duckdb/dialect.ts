@@ -57,12 +57,15 @@ export const dialect: Dialect = {
     "aliasKeepsName",
     "aliasNamesColumn",
     "braces",
+    "fieldsByDot",
     "firstOfTwins",
     "friendlyLists",
     "implicitLateral",
     "lockstep",
     "looseConditions",
+    "macros",
     "nestedWith",
+    "tableAsRow",
     "twinKeys",
     "untypedStrings",
 
@@ -112,6 +115,8 @@ export const dialect: Dialect = {
   keywordFunctions:
     words(`current_catalog current_date current_role current_schema current_time current_timestamp current_user
     localtime localtimestamp session_user user`),
+  systemColumns: words("rowid"),
+  readsNames: words("alias"),
   generators: listedGenerators(LISTING, "unnest unlist"),
   tableFunctions: TABLE_FUNCTIONS,
   respell,

@@ -107,7 +107,7 @@ export const FUNCTIONS = functionTable(listedFunctions(LISTING), {
   array_extract: { returns: elementOf },
   struct_extract: { returns: fieldOf },
   // These read the names of their operands, which a plan does not keep.
-  "alias struct_insert struct_update union_value": { kind: "unknown", volatility: "volatile" },
+  "struct_insert struct_update union_value": { kind: "unknown", volatility: "volatile" },
 
   count: { arity: [0, 1] },
   "grouping grouping_id": { kind: "aggregate", returns: "bigint" },

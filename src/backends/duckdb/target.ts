@@ -48,7 +48,7 @@ export const target: Target = {
       names: fields.map((field) => `_.${field}`),
     };
   },
-  expandsMacros: true,
+
   numbersParameters: true,
   pinning: { disabled_optimizers: singleQuoted(REORDERING.join(",")) },
   joins: {

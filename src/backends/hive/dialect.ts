@@ -19,6 +19,7 @@ export const dialect: Dialect = {
   features: new Set([
     "adjacentStrings",
     "aliasFirstInOrder",
+    "fieldsByDot",
     "hiveClauses",
     "lenientCasts",
     "unitAfterNumber",
@@ -40,6 +41,7 @@ export const dialect: Dialect = {
     grouping__id: "grouping_id",
   }),
   keywordFunctions: words("current_date current_timestamp grouping__id"),
+  systemColumns: words("block__offset__inside__file input__file__name row__id"),
   generators: words("explode inline json_tuple parse_url_tuple posexplode replicate_rows stack"),
   tableFunctions: TABLE_FUNCTIONS,
 

@@ -77,6 +77,7 @@ export const dialect: Dialect = {
   keywordFunctions:
     words(`current_catalog current_date current_role current_schema current_time current_timestamp current_user
     localtime localtimestamp session_user user`),
+  systemColumns: words("cmax cmin ctid tableoid xmax xmin"),
   generators: listedGenerators(LISTING, ""),
   tableFunctions: TABLE_FUNCTIONS,
 

@@ -41,13 +41,14 @@ export function string(text: string): string {
 export const target: Target = {
   ...STANDARD_CLAUSES,
   quote: doubleQuoted,
-  // Even with an exponent, a number is a `numeric`.
-  literal: (value) =>
-    value.kind === "double"
-      ? `CAST(${string(value.text)} AS DOUBLE PRECISION)`
-      : standardLiteral(value, string),
-  type: ({ name, kind }) =>
-    TYPES.has(name) ? TYPES.get(name) : kind === "interval" ? "INTERVAL" : kind && name.toUpperCase(),
+  literal(value) {
+    const { kind, text, type = kind } = value;
+    if (kind === "interval" && type !== kind)
+      return `INTERVAL ${string(text)}${type.slice(kind.length).toUpperCase()}`;
+    // Even with an exponent, a number is a `numeric`.
+    return kind === "double" ? `CAST(${string(text)} AS DOUBLE PRECISION)` : standardLiteral(value, string);
+  },
+  type: ({ name, kind }) => (TYPES.has(name) ? TYPES.get(name) : kind && name.toUpperCase()),
   generate,
   flattens: true,
   own: {

@@ -117,7 +117,8 @@ export const TO_DUCKDB = withPortable({
     `CAST(CAST($1 AS VARCHAR) AS ${scale === undefined ? "DECIMAL(38,16)" : "$type"})`,
   "cast(decimal, integer)": "CAST(round($1) AS $type)",
   "cast(double, integer)": "CAST(round_even($1, 0) AS $type)",
-  "cast(text, integer|double|moment|boolean|interval)": "CAST($1 AS $type)",
+  "cast(text, integer|double|moment|boolean)": "CAST($1 AS $type)",
+  "cast(text, interval)": (_, { name }) => (name === "interval" ? "CAST($1 AS $type)" : undefined),
 
   "avg(integer|decimal)": (_, result) => decimalQuotient("avg($1)", result),
   "corr(number, number)": CORRELATION,

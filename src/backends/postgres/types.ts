@@ -10,7 +10,8 @@ export const NUMERIC = "decimal";
 
 export function typeOfCast(spelling: string): SqlType {
   const plain = spelling.toLowerCase();
-  if (plain.startsWith("interval")) return "interval";
+  // A cast to an interval with fields or a precision cuts the value. No type of costc's says the precision.
+  if (/^interval.*\(/.test(plain)) return UNKNOWN;
   return plain === "float"
     ? "double"
     : /^(char|character)$/.test(plain)

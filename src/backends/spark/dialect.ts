@@ -60,7 +60,14 @@ export const dialect: Dialect = {
       "true",
     "spark.sql.timestamptype": "timestamp_ltz",
   }),
-  features: new Set(["adjacentStrings", "aliasFirstInOrder", "hiveClauses", "nestedWith", "twoValuedIn"]),
+  features: new Set([
+    "adjacentStrings",
+    "aliasFirstInOrder",
+    "fieldsByDot",
+    "hiveClauses",
+    "nestedWith",
+    "twoValuedIn",
+  ]),
   // A comparison binds more tightly than IN, LIKE and BETWEEN.
   operators: operatorLevels(...OPERATORS, [LEVEL.is + 1, "between in like ilike rlike regexp"]),
   units: unitsOf("year month week day hour minute second millisecond microsecond"),
@@ -91,6 +98,7 @@ export const dialect: Dialect = {
   keywordFunctions: words(
     "current_date current_time current_timestamp current_user grouping__id session_user user",
   ),
+  systemColumns: words("_metadata"),
   generators: listedGenerators(LISTING, "json_tuple"),
   tableFunctions: TABLE_FUNCTIONS,
   respell,

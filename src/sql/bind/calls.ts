@@ -92,6 +92,16 @@ function checkCall(scope: Scope, call: Call, { name, record }: Callee): void {
   const { source, dialect } = scope.binder;
   if (dialect.generators.has(name) && !record?.declared)
     throw source.unsupported(call.at, `the row-generating function \`${call.name}\``);
+  if (dialect.readsNames?.has(name))
+    throw source.unsupported(call.at, `\`${call.name}\`, which reads a name of the query,`);
+  const isOpaque = !call.form && (record?.kind ?? "unknown") === "unknown" && !dialect.functions.has(name);
+  const cte = isOpaque && dialect.features.has("macros") && scope.binder.ctes.mayBeReadBy(call);
+  if (cte)
+    throw source.unsupported(
+      call.at,
+      `\`${call.name}\`, which may be a macro that reads the CTE \`${cte.name.text}\`,`,
+      "rename the CTE, or give the function a `kind` in the catalog if it reads none",
+    );
   const { qualifier = [] } = call;
   if (!record && beginsWithColumn(scope, qualifier))
     throw source.unsupported(call.at, "a function called after a dot", `write ${call.name}(…)`);

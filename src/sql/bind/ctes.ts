@@ -1,9 +1,11 @@
+import { ownName } from "../../catalog/lookup.js";
+import { sameName } from "../../catalog/names.js";
 import type { Column } from "../../runtime/algebra/column.js";
 import type { LogicalPlan, Rename } from "../../runtime/algebra/operators.js";
 import { join } from "../build.js";
 import { freeIn } from "../columns.js";
 import { tablesIn } from "../parse/children.js";
-import type { Cte } from "../parse/syntax.js";
+import type { Cte, Of } from "../parse/syntax.js";
 import type { Binder, Relation, Scope } from "./context.js";
 import { lazyField, renamed } from "./tables.js";
 
@@ -45,6 +47,21 @@ export class Ctes {
       this.shared.push((state.shared = { name, definition }));
     }
     return this.scan(state.shared, alias);
+  }
+
+  /**
+   * A macro sees the CTEs around its call, which a plan inlines or renames. Its text is not known, so this gives
+   * one that it is likely meant to read: one that hides a table, that an argument names, or that nothing else reads.
+   */
+  mayBeReadBy(call: Of<"call">): Cte | undefined {
+    const { tables, views = [] } = this.binder.catalog;
+    const given = call.arguments.map((each) => (each.kind === "literal" ? each.text : ""));
+    const names = (): string[] => [...given, ...[...tables, ...views].map(ownName)];
+    return [...this.declared.keys()].find(
+      ({ name, at, uses, recursive }) =>
+        (recursive ? at.start : at.end) <= call.at.start &&
+        (uses === 0 || names().some((other) => sameName(other, name.key))),
+    );
   }
 
   /** Shared CTEs read no outer column, so all of them can stand above the whole query. */

@@ -7,7 +7,7 @@ import { SelectGenerators } from "./generators.js";
 import type { Steps } from "./stage.js";
 import { Aggregation, type BoundKey, expandGrouping } from "./groups.js";
 import { byOrdinal, type Output } from "./items.js";
-import { fieldsNamed } from "./names.js";
+import { fieldsNamed, implicitMeaning } from "./names.js";
 
 /** The grouping of a SELECT; `undefined` if it has neither GROUP BY, HAVING nor an aggregate. */
 export function bindGroupBy(
@@ -59,7 +59,12 @@ export function bindGroupBy(
 
 /** In GROUP BY, a column of FROM comes before an alias. */
 function byAlias(scope: Scope, outputs: readonly Output[], key: Expression): Output | undefined {
-  if (key.kind !== "name" || key.parts.length > 1 || fieldsNamed(scope, key.parts).length > 0)
+  if (
+    key.kind !== "name" ||
+    key.parts.length > 1 ||
+    fieldsNamed(scope, key.parts).length > 0 ||
+    implicitMeaning(scope, key.parts)
+  )
     return undefined;
   return outputs.findLast(
     (output) => "aliased" in output && output.aliased && output.name.toLowerCase() === key.parts[0]?.key,

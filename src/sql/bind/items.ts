@@ -51,6 +51,8 @@ function expandStar(scope: Scope, { table: qualifier, exclude, replace, at }: St
   const { source } = scope.binder;
   const tables = scope.from.tables.filter((one) => isNamed(one, qualifier));
   const table = qualifier.at(-1);
+  if (table && tables.length === 0 && fieldsNamed(scope, qualifier).length > 0)
+    throw source.unsupported(at, `\`*\` over the column \`${table.text}\``, "name its fields");
   if (table && tables.length === 0) throw unknownTable(scope, table);
   if (table && tables.length > 1) throw source.error(table.at, `the alias \`${table.text}\` is ambiguous`);
   const fields = tables[0]?.fields ?? scope.from.fields;

@@ -64,8 +64,10 @@ export function bindInterval({ dialect }: Binder, { unit, form }: Of<"interval">
   const text = amount.kind === "Literal" ? amount.value.text : undefined;
   const simple = text !== undefined && (!unit || /^ *[-+]?\d+ *$/.test(text));
   const known = simple ? parsedInterval(dialect, unit ? `${text} ${unit}` : text) : undefined;
-  if (known) return known;
   const returns = dialect.typeNamed(unit ? `interval ${unit}` : "interval");
+  if (known?.kind === "Literal" && returns.startsWith("interval "))
+    return constant(dialect, { ...known.value, type: returns });
+  if (known) return known;
   return invocation(`interval ${unit ?? "text"}`, { kind: "scalar", strict: true, returns }, [amount], form);
 }
 

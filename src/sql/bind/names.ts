@@ -2,7 +2,7 @@ import { suggest } from "../../catalog/names.js";
 import type { Scalar } from "../../runtime/algebra/scalar.js";
 import { isVolatile, scalarColumns, typeOf } from "../../runtime/algebra/scalars/index.js";
 import { literal, ref } from "../build.js";
-import { kindOfType } from "../../runtime/algebra/types.js";
+import { kindOfType, typeNamed } from "../../runtime/algebra/types.js";
 import type { Name } from "../parse/syntax.js";
 import type { Span } from "../source.js";
 import type { Field, Scope } from "./context.js";
@@ -104,9 +104,36 @@ function resolve(scope: Scope, parts: readonly Name[], at: Span): Scalar | undef
   };
   const here = resolveHere(scope, parts, at);
   if (here) return here;
-  return binder.dialect.features.has("aliasBeforeOuter")
+  const farther = binder.dialect.features.has("aliasBeforeOuter")
     ? (expandAlias(scope, parts, at) ?? inherited())
     : (inherited() ?? expandAlias(scope, parts, at));
+  const nearer = farther && (implicitMeaning(scope, parts) ?? fieldMeaning(scope, parts));
+  if (!nearer) return farther;
+  throw binder.source.error(
+    at,
+    `\`${spelled(parts)}\` is ambiguous: it may be ${nearer}`,
+    "give the table or the column that you mean another alias",
+  );
+}
+
+/** What an engine would find under this name in the FROM clause, though no table there lists it. */
+export function implicitMeaning(
+  { from, binder: { dialect } }: Scope,
+  parts: readonly Name[],
+): string | undefined {
+  const [{ key }, table] = [parts.at(-1) as Name, parts.slice(0, -1)];
+  const tables = from.tables.filter((one) => table.length === 0 || isNamed(one, table));
+  if (tables.length > 0 && dialect.systemColumns.has(key)) return `the system column \`${key}\``;
+  const isRow = dialect.features.has("tableAsRow") && from.tables.some((one) => isNamed(one, parts));
+  return isRow ? `a whole row of \`${key}\`` : undefined;
+}
+
+/** The same for a name that begins with a column which may have fields. */
+function fieldMeaning(scope: Scope, [first, second]: readonly Name[]): string | undefined {
+  if (!first || !second || !scope.binder.dialect.features.has("fieldsByDot")) return undefined;
+  const hasFields = (field: Field): boolean =>
+    /^(struct|union|map|list|json|variant|unknown)$/.test(typeNamed(field.column().type).base);
+  return fieldsNamed(scope, [first]).some(hasFields) ? `a field of the column \`${first.text}\`` : undefined;
 }
 
 export function bindName(scope: Scope, parts: readonly Name[], at: Span): Scalar {
@@ -152,6 +179,8 @@ function enclosing(scope: Scope | undefined): Scope[] {
 
 function unknownName(scope: Scope, parts: readonly Name[], at: Span): Error {
   const { source, dialect } = scope.binder;
+  const implicit = implicitMeaning(scope, parts);
+  if (implicit) return source.unsupported(at, implicit);
   const [name = "", table] = [parts.at(-1)?.text, parts.at(-2)];
   const froms = enclosing(scope).map(({ from }) => from);
   const lists = table ? froms.flatMap(({ tables }) => tables.filter(({ key }) => key === table.key)) : froms;

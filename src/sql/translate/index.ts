@@ -89,7 +89,13 @@ export class Translator {
         return mapOperands(scalar, (operand) => translate(meet(operand)));
       }
       case "Case": {
-        const results = scalar.results.map(this.meeting(scalar.results, "CASE")).map(translate);
+        // A choice that is text makes text of its other values, where a comparison converts the text.
+        const isText = kindOfType(typeOf(scalar)) === "string";
+        const asText = (result: Scalar): Scalar =>
+          (kindOfType(typeOf(result)) ?? "string") === "string" ? result : cast(result, "varchar");
+        const results = scalar.results
+          .map(isText ? asText : this.meeting(scalar.results, "CASE"))
+          .map(translate);
         return this.conform(
           choice(this.target.dialect, scalar.conditions.map(translate), results),
           typeOf(scalar),

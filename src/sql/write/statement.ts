@@ -1,8 +1,9 @@
 import type { Scalar } from "../../runtime/algebra/scalar.js";
 import { operandsOf } from "../../runtime/algebra/scalars/index.js";
 import type { Column } from "../../runtime/algebra/column.js";
-import { type LogicalPlan, scalarsOf } from "../../runtime/algebra/operators.js";
+import { type Call, type LogicalPlan, scalarsOf } from "../../runtime/algebra/operators.js";
 import { operatorsOf } from "../columns.js";
+import type { Dialect } from "../dialect.js";
 import type { System } from "../system.js";
 import type { Translator } from "../translate/index.js";
 import { Names, ownAliases, plain, tableNames } from "./names.js";
@@ -42,8 +43,8 @@ export class Statement {
   private readonly hoisted: Text[] = [];
   /** The bindings of the enclosing queries, within a correlated subquery. */
   private readonly outer: Bindings[] = [];
-  /** A subquery in a macro would capture an argument that has the alias of one of its own tables. */
-  private readonly callsMacros: boolean;
+  /** Ends each alias and CTE name if the plan may call a macro, whose own tables and aliases must not meet them. */
+  private readonly suffix: string;
   private subqueries = 0;
 
   constructor(
@@ -55,7 +56,7 @@ export class Statement {
   ) {
     this.target = system.target;
     this.operators = operatorsOf(root);
-    this.callsMacros = (this.target.expandsMacros ?? false) && this.operators.some(callsDeclared);
+    this.suffix = this.operators.some((node) => mayCallMacro(system.dialect, node)) ? "_of_plan" : "";
     this.pins = this.target.hintComment && new Pins(root, system.dialect.name);
     this.aliases = new Names([...(this.pins?.aliases.values() ?? []), ...this.operators.flatMap(ownAliases)]);
     this.repeats = this.target.takesHints || this.pins ? new Map() : findRepeats(root);
@@ -102,7 +103,7 @@ export class Statement {
 
   alias(wish?: string): string {
     const name = wish === undefined ? `s${++this.subqueries}` : plain(wish);
-    return this.target.quote(this.aliases.fresh(this.callsMacros ? `${name}_of_plan` : name));
+    return this.target.quote(this.aliases.fresh(name + this.suffix));
   }
 
   /** A SELECT from one named relation. */
@@ -159,7 +160,7 @@ export class Statement {
     given?: Exported["names"],
   ): { cte: Cte; declaration: Text } {
     const { text, names } = this.export(select, given);
-    const name = this.target.quote(this.cteNames.fresh(plain(wish)));
+    const name = this.target.quote(this.cteNames.fresh(plain(wish) + this.suffix));
     return {
       cte: { name, names },
       declaration: [name, " ", keyword, " ", parenthesized(text)],
@@ -187,8 +188,13 @@ export function including(needed: Needed, more: Iterable<Column>): Set<Column> {
   return all;
 }
 
-function callsDeclared(node: LogicalPlan): boolean {
+function mayCallMacro({ features, functions }: Dialect, node: LogicalPlan): boolean {
+  // A function without a record is volatile.
+  const isUsers = ({ name, traits }: Pick<Call, "name" | "traits">): boolean =>
+    traits !== undefined && (traits.declared || (traits.volatility === "volatile" && !functions.has(name)));
   const has = (scalar: Scalar): boolean =>
-    (scalar.kind === "Function" && scalar.traits?.declared) || operandsOf(scalar).some(has);
-  return ("calls" in node && node.calls.some(({ traits }) => traits?.declared)) || scalarsOf(node).some(has);
+    (scalar.kind === "Function" && isUsers(scalar)) || operandsOf(scalar).some(has);
+  return (
+    features.has("macros") && (("calls" in node && node.calls.some(isUsers)) || scalarsOf(node).some(has))
+  );
 }

@@ -91,8 +91,6 @@ export interface Target {
   readonly takesHints: boolean;
   /** The comment before a statement that pins all its joins and scans, where that is how the target takes hints. */
   hintComment?(plan: PinnedPlan): string | undefined;
-  /** Whether a user's function may be a macro, into whose text the arguments are pasted. */
-  readonly expandsMacros?: boolean;
   /** Whether its callers bind `$1` as they do the first `?`. */
   readonly numbersParameters?: boolean;
   /** The settings under which it keeps a statement's join tree, each with its value as SET spells it. */
