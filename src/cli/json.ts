@@ -39,7 +39,7 @@ export function planJson(
     heuristic: plan.heuristic,
     cost: plan.cost,
     sql: sql(),
-    plan: nodeJson(planTree(plan.root, run?.actualRows), why ? workings : undefined),
+    plan: nodeJson(planTree(plan, run?.actualRows), why ? workings : undefined),
     run: run && { ms: run.ms ?? null, departures: run.departures, notRun: run.notRun },
     whyNot,
     trace: trace ? plan.trace : undefined,
@@ -78,7 +78,7 @@ export function sweepJson({ model, axes, queries }: SweepReport): object {
       const crossovers = lines.flatMap((line, i) =>
         line.crossovers.map((flip) => ({ param: axes[i]?.param.name, ...flip, change: flipOf(entry, flip) })),
       );
-      return { query, crossovers, grid, plans: plans.map((plan) => nodeJson(planTree(plan.root))) };
+      return { query, crossovers, grid, plans: plans.map((plan) => nodeJson(planTree(plan))) };
     }),
   };
 }

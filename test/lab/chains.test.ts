@@ -15,11 +15,11 @@ const catalog = toCatalog({
   tables: [table("fact", 1e8, "x", "y"), table("a", 10, "a_x"), table("b", 20, "b_y")],
 });
 const query = await bindQuery("SELECT x FROM fact JOIN a ON x = a_x JOIN b ON y = b_y", catalog);
-const [binary, chained] = [hive.plan(query).root, multiway.plan(query).root];
+const [binary, chained] = [hive.plan(query), multiway.plan(query)];
 
 test("a chain shows its conditions in the order of its inputs", () => {
-  expect(chained.inputs.map(({ relations }) => relations.join())).toEqual(["fact", "a", "b"]);
-  expect(new Describer(chained).node(chained)).toBe("on x = a_x; on y = b_y");
+  expect(chained.root.inputs.map(({ relations }) => relations.join())).toEqual(["fact", "a", "b"]);
+  expect(new Describer(chained).node(chained.root)).toBe("on x = a_x; on y = b_y");
 });
 
 test("fusing joins into a chain is no change of their order", () => {

@@ -10,7 +10,7 @@ test("a limit flips the plan exactly at the small side's size", async () => {
   const [{ plans, lines }] = (await sweep({ queries, catalog, vary: ["mapJoinLimit=0B..1GB"] })).queries;
   expect(lines[0].crossovers).toMatchObject([{ from: 0, to: 1 }]);
   expect(lines[0].crossovers[0].value / (4000 * (4 + 8))).toBeCloseTo(1, 4);
-  expect(change(plans[0].root, plans[1].root)).toBe("CommonJoin → MapJoin at sales ⋈ stores");
+  expect(change(plans[0], plans[1])).toBe("CommonJoin → MapJoin at sales ⋈ stores");
 });
 
 test("each crossover has the one plan just below it, and the other just above", async () => {

@@ -27,7 +27,7 @@ export function planText(
   { label, planner }: LoadedVariant,
   show: { readonly why?: boolean; readonly trace?: boolean },
 ): string {
-  const tree = planTree(plan.root, run?.actualRows);
+  const tree = planTree(plan, run?.actualRows);
   const nodes = preorder(tree);
   const numbers = new Map(nodes.map((node, i) => [node, i + 1]));
   const components = screenWidth() < WIDTH_FOR_PARTS ? wholesOf(planner.model) : planner.model.components;

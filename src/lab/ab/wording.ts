@@ -219,7 +219,7 @@ export function remarks(
 
 /** What B's plan does in place of A's, where both are ours and they differ. */
 export function changeOf({ changed, a, b }: ComparedQuery): string | undefined {
-  return changed && a && b ? change(a.root, b.root) : undefined;
+  return changed && a && b ? change(a, b) : undefined;
 }
 
 export const tagsOf = (entry: ComparedQuery): string =>
@@ -228,5 +228,5 @@ export const tagsOf = (entry: ComparedQuery): string =>
 /** A side's plan, or the engine's own. */
 export function treeOf(entry: ComparedQuery, side: Side): TreeNode | undefined {
   const [plan, run] = [entry[side], entry.run?.[side]];
-  return plan ? planTree(plan.root, run?.actualRows) : run?.profile && profileTree(run.profile);
+  return plan ? planTree(plan, run?.actualRows) : run?.profile && profileTree(run.profile);
 }

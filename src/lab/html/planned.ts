@@ -56,7 +56,7 @@ function queryHtml(entry: PlannedQuery, { planner: { model } }: LoadedVariant): 
     <p class="soft">Planned in ${milliseconds(planningMs)}${ran}. Each cost is the operator's own, and its bar a share of the plan's.
       Open an operator for its formulas and the alternatives that lost. <button class="all">Open all</button></p>
     ${notesOn(plan, run).map((note) => markup`<p class="bad">${note}</p>`)}
-    <div class="wide">${planHtml(planTree(plan.root, run?.actualRows), new Set(), {
+    <div class="wide">${planHtml(planTree(plan, run?.actualRows), new Set(), {
       columns: [size, ...columns],
       inside: ({ physical }) => physical && whyHtml(physical, workings?.get(physical) ?? [], model),
     })}</div>

@@ -55,7 +55,7 @@ function section(entry: SweptQuery, axes: readonly Axis[], open: boolean): Marku
         <td class="words">${badge(from)}→ ${badge(to)}</td><td class="words">${flipOf(entry, { value, from, to })}</td></tr>`,
     );
   });
-  const trees = plans.map((plan) => planTree(plan.root));
+  const trees = plans.map((plan) => planTree(plan));
   const drawn = trees.map((tree, i) => {
     const other = trees[i === 0 ? 1 : 0] ?? tree;
     return markup`<div class="b"><h3>${badge(i)} <span class="soft">● marks what plan ${planName(i === 0 ? 1 : 0)} lacks</span></h3>

@@ -21,5 +21,5 @@ export function sweepHeadline({ queries }: SweepReport): string {
 }
 
 export function flipOf({ plans }: SweptQuery, { from, to }: Crossover): string {
-  return change((plans[from] as Plan).root, (plans[to] as Plan).root);
+  return change(plans[from] as Plan, plans[to] as Plan);
 }

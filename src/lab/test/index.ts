@@ -89,8 +89,8 @@ async function checkCase(
   const plan = planner.plan(query.bound, { ...variant, trace: true });
   const outlineOf = (stage: Stage): string[] =>
     stage === "physical"
-      ? physicalOutline(planTree(plan.root))
-      : logicalOutline(planner.rewrite(query.bound, variant).root, new Describer(plan.root));
+      ? physicalOutline(planTree(plan))
+      : logicalOutline(planner.rewrite(query.bound, variant).root, new Describer(plan));
   const plans = new Map(stagesOf(each, request.update).map((stage) => [stage, outlineOf(stage)]));
   const changes = [...plans].flatMap(([stage, actual]) => {
     const expected = each.plans.get(stage) ?? [];

@@ -1,12 +1,12 @@
 import { printable } from "../../io/printable.js";
-import type { PhysicalNode } from "../../runtime/physical.js";
+import type { Plan } from "../../runtime/physical.js";
 import { plural } from "./quantity.js";
 import { differences, planTree, type TreeNode } from "./tree.js";
 
 const MOST_PHRASES = 3;
 
 /** What one plan does in place of another, in a phrase that names the joins: `MapJoin → CommonJoin at a ⋈ b`. */
-export function change(from: PhysicalNode, to: PhysicalNode): string {
+export function change(from: Plan, to: Pick<Plan, "root" | "query">): string {
   const [before, after] = [planTree(from), planTree(to)];
   const [gone, come] = [[...differences(before, after)], [...differences(after, before)]];
   const counterpart = (join: TreeNode, others: readonly TreeNode[]): TreeNode | undefined =>

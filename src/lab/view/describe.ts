@@ -1,11 +1,13 @@
+import { systemNamed } from "../../backends/index.js";
 import type { Column, Columns, Ordering } from "../../runtime/algebra/column.js";
 import type { Call, Definition, LogicalPlan } from "../../runtime/algebra/operators.js";
-import type { Bindings, PhysicalNode } from "../../runtime/physical.js";
+import type { Bindings, PhysicalNode, Plan } from "../../runtime/physical.js";
 import type { CompareOp, Scalar } from "../../runtime/algebra/scalar.js";
 import type { Value } from "../../runtime/algebra/value.js";
 import type { Table } from "../../runtime/algebra/table.js";
+import type { Dialect } from "../../sql/dialect.js";
 import { ownOperators, preorder } from "../nodes.js";
-import { inWords, sortOf } from "./bindings.js";
+import { direction, inWords, sortOf } from "./bindings.js";
 
 const COMPARE: Record<CompareOp, string> = {
   Eq: "=",
@@ -30,7 +32,10 @@ export class Describer {
   private readonly ambiguous = new Set<string>();
   private readonly cteAliases = new Map<Column, string>();
 
-  constructor(root: PhysicalNode) {
+  private readonly dialect: Dialect;
+
+  constructor({ root, query }: Pick<Plan, "root" | "query">) {
+    this.dialect = systemNamed(query.dialect, "dialect").dialect;
     const seen = new Map<string, string>();
     for (const operator of preorder(root).flatMap(ownOperators)) {
       if (operator.kind === "CteScan") {
@@ -47,7 +52,7 @@ export class Describer {
   node(node: PhysicalNode): string {
     const values = [...Object.entries(this.bindings(node)), ...Object.entries(this.properties(node))];
     // A `for` that chooses a property's value would say it twice.
-    const named = new Set(values.map(([name, value]) => `${name} = ${inWords(value)}`));
+    const named = new Set(values.map(([name, value]) => `${name} = ${inWords(value, this.dialect)}`));
     return [...this.work(node), ...named].filter(Boolean).join("; ");
   }
 
@@ -79,7 +84,11 @@ export class Describer {
     return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, this.value(value)]));
   }
 
-  value(value: unknown): unknown {
+  inWords(value: unknown): string {
+    return inWords(this.value(value), this.dialect);
+  }
+
+  private value(value: unknown): unknown {
     if (typeof value !== "object" || value === null) return value ?? null;
     if (Array.isArray(value)) return value.map((element) => this.value(element));
     switch (sortOf(value)) {
@@ -145,7 +154,7 @@ export class Describer {
           ({ type }) => (type.kind === "list" ? type.of : type).kind !== "Rel",
         );
         return fields
-          .map(({ name, key = name }) => `${name} = ${inWords(this.value(Reflect.get(node.fields, key)))}`)
+          .map(({ name, key = name }) => `${name} = ${this.inWords(Reflect.get(node.fields, key))}`)
           .join("; ");
       }
       case "Limit": {
@@ -167,7 +176,7 @@ export class Describer {
   }
 
   private order(order: Ordering): string {
-    const keys = order.map((key) => words(this.column(key.column), key.descending && "desc"));
+    const keys = order.map((key) => this.column(key.column) + direction(key, this.dialect));
     return keys.length > 0 ? `by ${keys.join(", ")}` : "";
   }
 

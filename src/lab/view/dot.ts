@@ -16,7 +16,7 @@ function quoted(...lines: string[]): string {
 
 /** A plan as a Graphviz graph, with rows flowing upward. */
 export function planDot({ query, plan, run }: PlannedQuery, model: ModelInfo): string {
-  const nodes = preorder(planTree(plan.root, run?.actualRows));
+  const nodes = preorder(planTree(plan, run?.actualRows));
   const ids = new Map(nodes.map((node, i) => [node, `n${i}`]));
   const label = ({ operator, detail, physical }: TreeNode): string => {
     // A component with parts is shown by them.

@@ -38,7 +38,7 @@ export function rewritingOf(planner: Planner, query: Query, options: PlanOptions
     ...options,
     observer: { fired: (change) => void changes.push(change) },
   };
-  const describer = new Describer(planner.plan(query, observed).root);
+  const describer = new Describer(planner.plan(query, observed));
   return {
     steps: changes.slice(0, MOST_STEPS).map((change) => rewriteStep(change, describer)),
     omitted: Math.max(0, changes.length - MOST_STEPS),

@@ -1,6 +1,6 @@
 import { printable } from "../../io/printable.js";
 import type { ProfileNode } from "../../engines/engine.js";
-import type { Bindings, PhysicalNode } from "../../runtime/physical.js";
+import type { Bindings, PhysicalNode, Plan } from "../../runtime/physical.js";
 import { qError, type ActualRows } from "../actual-rows.js";
 import { ownOperators, preorder } from "../nodes.js";
 import { Describer } from "./describe.js";
@@ -24,8 +24,8 @@ export interface TreeNode {
   readonly definition?: TreeNode | undefined;
 }
 
-export function planTree(root: PhysicalNode, actual?: ActualRows): TreeNode {
-  const describer = new Describer(root);
+export function planTree(plan: Pick<Plan, "root" | "query">, actual?: ActualRows): TreeNode {
+  const describer = new Describer(plan);
   const definitions = new Map<string, TreeNode>();
   const visit = (node: PhysicalNode, build: boolean): TreeNode => {
     const { expression } = node;
@@ -52,7 +52,7 @@ export function planTree(root: PhysicalNode, actual?: ActualRows): TreeNode {
       definition: expression.kind === "CteScan" ? definitions.get(expression.name) : undefined,
     };
   };
-  return visit(root, false);
+  return visit(plan.root, false);
 }
 
 /** The engine's plan, without its projections, which are many and change no row count. */

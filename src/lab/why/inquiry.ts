@@ -35,7 +35,7 @@ export class Inquiry {
       searched: (search, memo, root) => void Object.assign(this, { search, memo, root }),
     };
     this.plan = traced.planner.plan(query, { ...options, why: false, observer } as ObservedOptions);
-    this.values = new Values(new Describer(this.plan.root));
+    this.values = new Values(new Describer(this.plan));
   }
 
   workings(): Workings {

@@ -43,7 +43,7 @@ export function lossOf(inquiry: Inquiry, name: string, forced: readonly string[]
     text: cause as string,
     at: values.relation(use.match.self, use.match.node),
     place: use.name === name ? use.operator.rule.place : undefined,
-    notes: [...notes, `what would change: ${change(plan.root, node)}`].map(
+    notes: [...notes, `what would change: ${change(plan, { ...plan, root: node })}`].map(
       (note) => note.charAt(0).toUpperCase() + note.slice(1),
     ),
     workings: use.name === name ? formulasOf(inquiry, use, false) : [],

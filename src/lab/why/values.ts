@@ -4,7 +4,6 @@ import { describe } from "../../runtime/algebra/describe.js";
 import type { Distribution } from "../../runtime/algebra/column.js";
 import type { LogicalPlan } from "../../runtime/algebra/operators.js";
 import { BARRIER, isOperator, type Node, type Rel } from "../../runtime/algebra/rel.js";
-import { inWords } from "../view/bindings.js";
 import type { Describer } from "../view/describe.js";
 import { quantity } from "../view/quantity.js";
 
@@ -59,10 +58,10 @@ export class Values {
         if (type.name === "Distribution") return this.distribution(value as Distribution);
         if (["ColumnStats", "Histogram", "Cost"].includes(type.name)) return `a ${type.name}`;
     }
-    return inWords(this.describer.value(value));
+    return this.describer.inWords(value);
   }
 
   private distribution(value: Distribution): string {
-    return value.kind + ("columns" in value ? inWords(this.describer.value(value.columns)) : "");
+    return value.kind + ("columns" in value ? this.describer.inWords(value.columns) : "");
   }
 }

@@ -64,7 +64,7 @@ export class LinkedModel {
   /** `disabled` names rules and operators to leave out. */
   constructor(
     readonly definition: ModelDefinition,
-    disabled: readonly string[] = [],
+    readonly disabled: readonly string[] = [],
   ) {
     const modules = inOrder(definition.extends) as readonly ModuleDefinition<Model>[];
     const all = <T extends object>(

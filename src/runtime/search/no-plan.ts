@@ -1,6 +1,7 @@
 import { describe } from "../algebra/describe.js";
 import { CostcError } from "../errors.js";
 import type { Group } from "../memo/group.js";
+import { listed } from "../suggest.js";
 import type { Wanted } from "./context.js";
 import type { Goal } from "./goal.js";
 import type { Search } from "./search.js";
@@ -21,14 +22,17 @@ export function noPlan(search: Search, failed: Goal): CostcError {
   const otherwise = wanted
     ? "no operator provides or keeps that, and no enforcer applies"
     : "no physical operator matches it";
+  const { disabled } = search.linked;
+  const remedy =
+    wanted || lacking ? "declare an `enforcer` for the property" : "add a `physical` for this case";
   return new CostcError(
     `no plan for ${describe(failed.group)}${wanted}: ${reasons.join("; ") || otherwise}`,
     {
       place: refused[0]?.place,
       help:
-        wanted || lacking
-          ? "declare an `enforcer` for the property, or loosen a `when`"
-          : "add a `physical` for this case, or loosen a `when`",
+        disabled.length > 0
+          ? `--disable, or \`disable=\` in the variant, has taken away ${listed(disabled)}; without that there may be a plan`
+          : `${remedy}, or loosen a \`when\``,
     },
   );
 }
