@@ -2,7 +2,8 @@
 //
 //   COSTC_SHARED=… npx tsx bench/correctness.ts tpch|tpcds DATA [MODEL,…] [QUERY,…]
 import { loadModel } from "../src/compiler/load/index.js";
-import { loadTables, openEngine } from "../src/engines/index.js";
+import { openEngine } from "../src/engines/index.js";
+import { loadTables } from "../src/engines/tables.js";
 import { bindQuery } from "../src/sql/index.js";
 import { crossProductsAsked, leftovers, queriesIn, wrongRows } from "../test/workloads/check.js";
 

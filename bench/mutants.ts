@@ -9,7 +9,7 @@ import { checkModel } from "../src/compiler/check/index.js";
 import type { RuleDeclaration, Span } from "../src/compiler/ir/declarations.js";
 import type { Expression, Pattern } from "../src/compiler/ir/expressions.js";
 import { verify } from "../src/verify/index.js";
-import { formatProblem } from "../src/verify/report.js";
+import { formatProblem } from "../src/cli/text/verify.js";
 import { RIGHT_MUTANTS } from "./right-mutants.js";
 
 const MODEL = "std/models/duckdb";

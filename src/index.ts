@@ -5,7 +5,7 @@ import type { Counterexample, Rival, Verdict, VerifyOptions } from "./verify/ind
 
 export { checkCatalog, parseCatalog, readCatalog, toCatalog } from "./catalog/index.js";
 export { loadModel, type LoadOptions } from "./compiler/load/index.js";
-export { loadTables } from "./engines/index.js";
+export { loadTables } from "./engines/tables.js";
 export { withSamples } from "./engines/samples.js";
 export * from "./lab/index.js";
 export { CostcError } from "./runtime/errors.js";

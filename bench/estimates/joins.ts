@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { loadModel } from "../../src/compiler/load/index.js";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { qError, RowCounter } from "../../src/lab/actual-rows.js";
 import type { LogicalPlan, Query, With } from "../../src/runtime/algebra/operators.js";
 import type { PhysicalNode } from "../../src/runtime/physical.js";
 import type { Planner } from "../../src/runtime/planner.js";
-import { eachQuery, failed } from "../../src/lab/workload.js";
 import { writeSql } from "../../src/sql/index.js";
-import { duckdbEstimate, Errors, loadEstimators } from "./models.js";
+import { duckdbEstimate, Errors, loadEstimators, overQueries } from "./models.js";
 
 /**
  * Takes every distinct join in the `duckdb` model's plans as a query of its own, and has each estimator and
@@ -21,34 +21,27 @@ export async function joinErrors(folder: string, data: string): Promise<Errors> 
   const counter = new RowCounter(engine, { timeoutMs: 60_000 });
   const errors = new Errors();
   try {
-    const results = await eachQuery(
-      { queries: [join(folder, "queries")], catalog },
-      [chooser],
-      "estimating",
-      async (query) => {
-        const plan = chooser.plan(query.bound, { explore: false });
-        const counts = await counter.count(chooser, plan, (node) => node.logical === "Join");
-        for (const [node, alone] of joinsAsQueries(chooser, plan.root, [])) {
-          const actual = counts.get(node);
-          const theirs = await duckdbEstimate(engine, writeSql(alone));
-          if (actual === undefined || theirs === undefined) continue;
-          const name = `${query.name} ${node.relations.join(" ")} (${actual} rows, ${Math.round(node.rows)} expected)`;
-          for (const [estimator, planner] of estimators) {
-            errors.add(estimator, name, qError(planner.plan(alone, { explore: false }).root.rows, actual));
-          }
-          errors.add("DuckDB", name, qError(theirs, actual));
+    await overQueries(join(folder, "queries"), catalog, [chooser], async (query) => {
+      const plan = chooser.plan(query.bound, { explore: false });
+      const counts = await counter.count(chooser, plan, (node) => node.logical === "Join");
+      for (const [node, alone] of joinsAsQueries(chooser, plan.root, [])) {
+        const actual = counts.get(node);
+        const theirs = await duckdbEstimate(engine, writeSql(alone));
+        if (actual === undefined || theirs === undefined) continue;
+        const name = `${query.name} ${node.relations.join(" ")} (${actual} rows, ${Math.round(node.rows)} expected)`;
+        for (const [estimator, planner] of estimators) {
+          errors.add(estimator, name, qError(planner.plan(alone, { explore: false }).root.rows, actual));
         }
-        return {};
-      },
-    );
-    for (const result of results) if (failed(result)) throw result.error;
+        errors.add("DuckDB", name, qError(theirs, actual));
+      }
+    });
   } finally {
     await engine.close();
   }
   return errors;
 }
 
-export function joinsAsQueries(
+function joinsAsQueries(
   planner: Planner,
   node: PhysicalNode,
   scope: readonly With[],

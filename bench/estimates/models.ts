@@ -1,5 +1,7 @@
 import { loadModel } from "../../src/compiler/load/index.js";
 import type { Engine } from "../../src/engines/engine.js";
+import { type BoundQuery, eachQuery, failed } from "../../src/lab/workload.js";
+import type { Catalog } from "../../src/runtime/index.js";
 import type { Planner } from "../../src/runtime/planner.js";
 
 /** Each estimator, under the plainest model that has it. */
@@ -38,4 +40,17 @@ export async function duckdbEstimate(engine: Engine, sql: string): Promise<numbe
   const estimate = node?.extra_info?.["Estimated Cardinality"];
   if (node?.name === "EMPTY_RESULT") return 0;
   return estimate === undefined ? undefined : Number(estimate);
+}
+
+/** Does `work` on each query of a folder, and stops at the first that fails. */
+export async function overQueries(
+  folder: string,
+  catalog: Catalog,
+  planners: readonly Planner[],
+  work: (query: BoundQuery) => Promise<void>,
+): Promise<void> {
+  const results = await eachQuery({ queries: [folder], catalog }, planners, "estimating", (query) =>
+    work(query).then(() => ({})),
+  );
+  for (const result of results) if (failed(result)) throw result.error;
 }

@@ -1,4 +1,4 @@
-import { seeded } from "../../src/lab/random.js";
+import { Random } from "../../src/verify/random.js";
 
 interface Table {
   /** The columns that hold a user's or a post's id. `Id` is the table's key. */
@@ -53,32 +53,34 @@ const NAMES = [...Array<string[]>(3).fill(["users", "posts", "posts", "badges", 
 
 /** Grouped sums over a random tree of four to six tables of STATS. At least one of its joins is many-to-many. */
 export function groupedQuery(seed: number): string {
-  const random = seeded(seed);
-  const pick = <T>(list: readonly T[]): T => list[Math.floor(random() * list.length)] as T;
+  const random = new Random(seed);
   const several = (most: number, make: () => string): string[] => [
-    ...new Set(Array.from({ length: 1 + Math.floor(random() * most) }, make)),
+    ...new Set(random.times(1 + random.below(most), make)),
   ];
-  const size = pick([4, 5, 6]);
+  const size = random.pick([4, 5, 6]);
   let names: string[];
   let joins: string[];
   const tableAt = (at: number): Table => TABLES[names[at] as string] as Table;
-  const anyTable = (): number => Math.floor(random() * names.length);
+  const anyTable = (): number => random.below(names.length);
   do {
-    [names, joins] = [[pick(NAMES)], []];
+    [names, joins] = [[random.pick(NAMES)], []];
     while (names.length < size) {
-      const [at, name] = [anyTable(), pick(NAMES)];
-      const [old, domain] = pick(Object.entries(tableAt(at).ids));
-      const [column, other] = pick(Object.entries((TABLES[name] as Table).ids));
+      const [at, name] = [anyTable(), random.pick(NAMES)];
+      const [old, domain] = random.pick(Object.entries(tableAt(at).ids));
+      const [column, other] = random.pick(Object.entries((TABLES[name] as Table).ids));
       if (domain !== other || (old === "Id" && column === "Id")) continue;
       joins.push(`t${at}.${old} = t${names.push(name) - 1}.${column}`);
     }
   } while (joins.every((join) => /\.Id\b/.test(join)));
 
   const draw = (sort: "keys" | "values" | "filters", at = anyTable()): string =>
-    pick(tableAt(at)[sort]).replaceAll("@", `t${at}`);
-  const filters = names.flatMap((_, at) => (random() < 0.4 ? draw("filters", at) : []));
+    random.pick(tableAt(at)[sort]).replaceAll("@", `t${at}`);
+  const filters = names.flatMap((_, at) => (random.chance(0.4) ? draw("filters", at) : []));
   const keys = several(2, () => draw("keys"));
-  const calls = several(3, () => `${pick(["sum", "sum", "avg", "min", "max", "count"])}(${draw("values")})`);
+  const calls = several(
+    3,
+    () => `${random.pick(["sum", "sum", "avg", "min", "max", "count"])}(${draw("values")})`,
+  );
   return [
     `SELECT ${[...keys, "count(*)", `sum(${draw("values")})`, ...calls].join(", ")}`,
     `FROM ${names.map((name, at) => `${name} AS t${at}`).join(", ")}`,

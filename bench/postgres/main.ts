@@ -7,7 +7,7 @@ import { toCatalog } from "../../src/catalog/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { survey } from "../../src/engines/gather.js";
 import { openEngine } from "../../src/engines/index.js";
-import { seeded } from "../../src/lab/random.js";
+import { seeded } from "../../src/verify/random.js";
 import { queriesIn } from "../../test/workloads/check.js";
 import { compare, type Comparison, withoutScans } from "./compare.js";
 import { generateQuery, indexSets, SHAPES } from "./queries.js";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readCatalog } from "../../src/catalog/index.js";
-import { loadTables } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import type { Catalog, Table } from "../../src/runtime/algebra/table.js";
 import { catalogOf, type Graph, graph, type Shape, sqlOf } from "./graphs.js";
 

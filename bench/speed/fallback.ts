@@ -1,4 +1,5 @@
 import { max, median } from "simple-statistics";
+import { seeded } from "../../src/verify/random.js";
 import { graphCase } from "./cases.js";
 import { graph } from "./graphs.js";
 import type { Ours, Planned } from "./ours.js";
@@ -16,11 +17,8 @@ const TRIALS = 15;
 /** The cost of the plan found with a budget of one pair, over that of the exact one, on seeded table sizes. */
 export async function fallback(ours: Ours, targets: Targets): Promise<void> {
   console.error("fallback…");
-  let seed = 1;
-  const randomRows = (): number => {
-    seed = (seed * 48271) % 2147483647;
-    return Math.round(10 ** (1 + (6 * seed) / 2147483647));
-  };
+  const random = seeded(1);
+  const randomRows = (): number => Math.round(10 ** (1 + 6 * random()));
   const all: number[] = [];
   const rows: string[][] = [];
   for (const [shape, size] of SHAPES) {

@@ -1,31 +1,12 @@
-import type { Engine, LocalData } from "../engines/engine.js";
 import { DEFAULT_DIALECT, registerFunctions } from "../runtime/algebra/scalars/systems.js";
 import { CostcError } from "../runtime/errors.js";
 import type { System } from "../sql/system.js";
 import { Translator } from "../sql/translate/index.js";
-import type { Configuration } from "./configuration.js";
+import type { Backend, Server } from "./backend.js";
 import { duckdb } from "./duckdb/index.js";
 import { hive } from "./hive/index.js";
 import { postgres } from "./postgres/index.js";
 import { spark } from "./spark/index.js";
-
-/** A server that costc can connect to. Its driver is loaded when it is opened. */
-export interface Server {
-  /** The start of its URLs. */
-  readonly scheme: RegExp;
-  readonly example: string;
-  /** It runs in costc's own process, and is loaded with local data. */
-  readonly isEmbedded?: boolean;
-  open(url: string, local: LocalData): Promise<Engine>;
-  /** The schema in which it looks for a table that is named without one, where its URL says. */
-  defaultSchema?(url: string): string;
-}
-
-/** Everything that is particular to one system. */
-export interface Backend extends System {
-  readonly configuration: Configuration;
-  readonly servers?: readonly Server[];
-}
 
 /** The one list of the systems. */
 export const BACKENDS = { duckdb, postgres, hive, spark };

@@ -5,7 +5,7 @@ import { type SqlType, UNKNOWN } from "../runtime/algebra/types.js";
 /** An engine's functions, under what is true of all their overloads: `scalar stable strict: date`. */
 export type Listing = Readonly<Record<string, string>>;
 
-/** The type of a call of bare NULLs alone is the engine's whim. */
+/** A fixed result type, but for a call whose operands are all bare NULLs: engines type that in ways of their own. */
 function fixed(type: SqlType): TypeRule {
   return (types, operands) => {
     if (types.length === 0) return type;

@@ -3,7 +3,7 @@ import { alwaysConverts, areAlike } from "../runtime/algebra/types.js";
 import { SAME, stringOf, type Translations, typeOfOperand } from "../sql/translate/signatures.js";
 
 /** Each operand gets the result's type first, since a literal or a narrower operand would give the sum its own. */
-export const WIDENED = "CAST($1 AS $type) $name CAST($2 AS $type)";
+const WIDENED = "CAST($1 AS $type) $name CAST($2 AS $type)";
 
 const each = (names: string, sorts: string, suffix = ""): Translations =>
   Object.fromEntries(

@@ -19,7 +19,7 @@ export function digitsOf({ precision = NaN, scale = NaN }: Type): { whole: numbe
 }
 
 /** `unknown` past the most digits, where each system gives up something else. */
-export function exactType(whole: number, scale: number): SqlType {
+function exactType(whole: number, scale: number): SqlType {
   return whole + scale <= MOST_DIGITS ? decimalType(whole + scale, scale) : UNKNOWN;
 }
 

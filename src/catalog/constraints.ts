@@ -140,7 +140,8 @@ function sameForeignKey(a: ForeignKeyEntry, b: ForeignKeyEntry): boolean {
   return sameColumns(a.columns, b.columns) && sameName(a.table, b.table) && sameTarget;
 }
 
-function some<T>(list: T[] | undefined): T[] | undefined {
+/** A catalog leaves an empty list out. */
+export function some<T>(list: T[] | undefined): T[] | undefined {
   return list?.length ? list : undefined;
 }
 

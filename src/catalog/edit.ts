@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { existsSync } from "node:fs";
 import { withLock } from "../io/lock.js";
+import { writeText } from "../io/output.js";
 import { CostcError } from "../runtime/errors.js";
 import { type CatalogFile, type Contents, versionOf } from "./file.js";
 import { parseCatalog } from "./index.js";
@@ -11,7 +10,7 @@ import { resolveCatalog } from "./resolve.js";
 import { checkFormat } from "./check.js";
 import { isRecord } from "./shape.js";
 import { TextSource } from "./source.js";
-import { fileError, readText } from "../io/files.js";
+import { readText } from "../io/files.js";
 
 /** A catalog that is about to be changed; an empty one if there is no file yet, or an empty file. */
 export function existingCatalog(path: string): Contents {
@@ -27,12 +26,7 @@ export async function editCatalog(
   path: string,
   change: (before: Contents) => Contents | undefined,
 ): Promise<Contents | undefined> {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-  } catch (cause) {
-    throw fileError("write", path, cause);
-  }
-  return withLock(path, () => {
+  return withLock(path, async () => {
     const old = open(path);
     const changed = change(old?.file ?? { tables: [] });
     if (!changed) return undefined;
@@ -41,12 +35,12 @@ export async function editCatalog(
     const text = old
       ? reprintJson(old.source, { ...old.file, ...after, ...(version > 1 && { version }) })
       : `${printJson({ version, ...after })}\n`;
-    if (text !== old?.source.text) save(path, text);
+    if (text !== old?.source.text) await save(path, text);
     return after;
   });
 }
 
-function save(path: string, text: string): void {
+async function save(path: string, text: string): Promise<void> {
   try {
     parseCatalog(text, path);
   } catch (error) {
@@ -54,11 +48,7 @@ function save(path: string, text: string): void {
       `${path} is left as it was, since the change would make it invalid: ${(error as Error).message}`,
     );
   }
-  try {
-    writeFileAtomic.sync(path, text);
-  } catch (cause) {
-    throw fileError("write", path, cause);
-  }
+  await writeText(path, text);
 }
 
 function open(path: string): { source: TextSource; file: CatalogFile } | undefined {

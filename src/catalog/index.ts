@@ -2,6 +2,7 @@ import { readText } from "../io/files.js";
 import type { Catalog } from "../runtime/algebra/table.js";
 import type { Planner } from "../runtime/planner.js";
 import { checkFormat } from "./check.js";
+import type { CatalogFile, Contents } from "./file.js";
 import { resolveCatalog } from "./resolve.js";
 import { objectSource, type Source, TextSource } from "./source.js";
 import type { Warn } from "./text.js";
@@ -54,4 +55,16 @@ export function checkCatalog(catalog: Catalog, planners: readonly Planner[], opt
   const source = sources.get(catalog);
   const statistics = planners.flatMap(({ model }) => model.statistics);
   if (source) checkFormat(source, options?.onWarning, statistics);
+}
+
+/** A catalog file both as the planner's tables and as it is written. */
+export function readListed(path: string, onWarning?: Warn): { catalog: Catalog; contents: Contents } {
+  const text = readText(path, "the catalog");
+  const catalog = parseCatalog(text, path, { onWarning });
+  return {
+    catalog,
+    get contents() {
+      return new TextSource(text, path).json as CatalogFile;
+    },
+  };
 }

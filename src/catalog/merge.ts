@@ -16,7 +16,7 @@ import type { Warn } from "./text.js";
 import { canonicalType } from "../runtime/algebra/spellings.js";
 import { statisticsKind } from "./types.js";
 
-// How news of a table joins what a catalog already says. No function here changes its arguments.
+// Merges what is newly known of a table into what a catalog already says. No function here changes its arguments.
 
 const COLUMN_STATISTICS = Object.keys(columnStatistics) as (keyof typeof columnStatistics)[];
 

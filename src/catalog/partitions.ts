@@ -4,7 +4,7 @@ import { named, sameName } from "./names.js";
 import { total } from "./resolve.js";
 import { statisticsKind } from "./types.js";
 
-// How news of some partitions joins what a catalog already says. No function here changes its arguments.
+// Merges what is newly known of some partitions into what a catalog already says. No function here changes its arguments.
 
 export const SIZES = ["rows", "bytes", "files"] as const;
 

@@ -48,7 +48,7 @@ export async function loadWorkload(
     : undefined;
   const { expand, failed } = await import("../lab/workload.js");
   const { tablesReadBy } = await import("../lab/scripts.js");
-  const { loadTables } = await import("../engines/index.js");
+  const { loadTables } = await import("../engines/tables.js");
   const { catalog, data, schema, engine, analyze, define } = options;
   const dialect = options.dialect ?? engineDialect(options);
   const queries = paths.flatMap((path) => expand(path === "-" && stdin ? stdin : path));
@@ -106,7 +106,7 @@ export async function checkWeightingPath(out: string, model: string, mark: strin
     throw new CostcError(`${out} is the model, which the new file must import`, {
       help: "choose another --out",
     });
-  (await import("../lab/files.js")).checkOutput(out, mark);
+  (await import("../io/output.js")).checkOutput(out, mark);
 }
 
 /** Prints each error, naming its query unless the error's place does. A lost engine fails many, and is said once. */

@@ -86,7 +86,7 @@ interface Merged extends Contents {
   readonly declared: readonly TableEntry[];
 }
 
-/** Those of the analyzed tables. */
+/** The analyzed tables, each with its sample, if samples are asked for. */
 async function samplesOf(origin: Origin, after: Merged, options: AnalyzeOptions): Promise<TableEntry[]> {
   if (!options.sample) return [];
   const { defaultSchema, functions, views, tables, analyzed } = after;
@@ -144,7 +144,7 @@ function update(
   return { ...old, partitionedBy, partitionCount, partitions };
 }
 
-/** One that only the catalog has was deleted, and is to be dropped. */
+/** Refuses a partition that is nowhere. One that only the catalog has was deleted, and naming it drops it. */
 function requirePartition(
   wanted: PartitionChoice,
   found: readonly TableEntry[],

@@ -13,7 +13,7 @@ const MOST_VARIANTS = 8;
 /** One of several findings of the same files, such as a sample for some join keys. */
 export interface CacheVariant {
   readonly name: string;
-  /** Of those files alone. Variants with another are deleted. */
+  /** The stamp of the path's own files. Variants with another stamp are out of date, and are deleted. */
   readonly stamp: string;
 }
 
@@ -38,7 +38,7 @@ export class CacheSlot<Findings> {
     this.file = join(folder, `${this.prefix}${suffix}.stats`);
   }
 
-  /** The first line seals both the inputs and the text, so a stale, torn or edited file is a miss. */
+  /** The first line is a hash of the stamp and of the rest, so a stale, half-written or edited file is a miss. */
   async read(): Promise<Findings | undefined> {
     const [seal, text = ""] = (await readFile(this.file, "utf8").catch(() => "")).split("\n");
     return seal === hash(this.stamp + text) ? (JSON.parse(text) as Findings) : undefined;

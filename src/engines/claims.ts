@@ -9,8 +9,8 @@ import type { Warn } from "../catalog/text.js";
 import { typeNamed } from "../runtime/algebra/types.js";
 import { CostcError } from "../runtime/errors.js";
 import { CacheSlot, stampOf } from "./cache.js";
-import { declaredFor } from "./declared.js";
-import { EngineError, type Finding, type Question } from "./engine.js";
+import { declaredFor, openPart, whyUnreadable } from "./local.js";
+import type { Finding, Question } from "./engine.js";
 import type { Data, FileTable } from "./files.js";
 import type { GatherOptions } from "./gather.js";
 
@@ -104,7 +104,7 @@ function checksOf(data: Data, tables: readonly TableEntry[], options: CheckOptio
   );
 }
 
-/** A database's statistics settle nothing, since those of a view may be out of date. Its own NOT NULLs do. */
+/** Whether the statistics prove a claim. A database's never do, as a view's may be stale; its own NOT NULLs do. */
 function isSettled({ kind, columns }: Claim, measured: TableEntry | undefined, data: Data): boolean {
   if (!measured || kind === "foreignKey") return false;
   return columns.some((name) => {
@@ -122,15 +122,13 @@ async function ask(
 ): Promise<void> {
   if (checks.length === 0) return;
   const { schema, signal, onProgress } = options;
-  const unchecked = (error: unknown): Finding => {
-    if (!(error instanceof CostcError) || (error instanceof EngineError && error.failure !== "failed"))
-      throw error;
-    return { fault: error.message.split("\n")[0], lasting: false, unchecked: true };
-  };
-  const { openForAnalysis } = await import("../backends/duckdb/driver/index.js");
-  const needed = [...new Set(checks.flatMap(({ reads }) => reads))];
-  const part = data.kind === "files" ? { ...data, tables: needed } : data;
-  const engine = await openForAnalysis(part, declaredFor(data, schema), () => {}, signal).catch(unchecked);
+  const unchecked = (error: unknown): Finding => ({
+    fault: whyUnreadable(error),
+    lasting: false,
+    unchecked: true,
+  });
+  const files = checks.flatMap(({ reads }) => reads);
+  const engine = await openPart(data, files, schema, signal).catch(unchecked);
   if (!("check" in engine)) {
     // A file that cannot be read leaves only its own claims unchecked.
     const groups = new Map<string, Check[]>();

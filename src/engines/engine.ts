@@ -166,7 +166,7 @@ export interface Question extends Omit<Claim, "foreignKey"> {
 export interface Finding {
   /** What contradicts the claim, if anything does. */
   readonly fault?: string | undefined;
-  /** It stands for as long as the data's files do not change. */
+  /** It may be cached for as long as the data's files do not change. */
   readonly lasting: boolean;
   /** The claim could not be checked, and `fault` says why. */
   readonly unchecked?: boolean;
@@ -183,4 +183,21 @@ export class EngineError extends CostcError {
     super(message, { help });
     this.failure = failure;
   }
+}
+
+/** Whether the engine refused a statement, and can go on to the next. */
+export function isRefusal(error: unknown): error is EngineError {
+  return error instanceof EngineError && error.failure === "failed";
+}
+
+/** `undefined` if the engine refuses the statement. `onRefusal` gets the first line of its reason, less the engine's name. */
+export function unlessRefused<T>(
+  work: Promise<T>,
+  onRefusal?: (cause: string) => void,
+): Promise<T | undefined> {
+  return work.catch((error: unknown) => {
+    if (!isRefusal(error)) throw error;
+    onRefusal?.(error.message.replace(/^(PostgreSQL|Spark): |\n.*/gs, ""));
+    return undefined;
+  });
 }

@@ -3,7 +3,7 @@ import type { Contents, TableEntry } from "../catalog/file.js";
 import { selectTables, tableLike, wholeName } from "../catalog/lookup.js";
 import type { Schema } from "../catalog/schema/index.js";
 import { CacheSlot, stampOf } from "./cache.js";
-import { declaredFor } from "./declared.js";
+import { declaredFor } from "./local.js";
 import type { AnalyzeRequest, Engine } from "./engine.js";
 import type { Data, FileTable } from "./files.js";
 

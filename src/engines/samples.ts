@@ -7,11 +7,10 @@ import { counterparts } from "../catalog/reconcile.js";
 import type { Schema } from "../catalog/schema/index.js";
 import type { Query } from "../runtime/algebra/operators.js";
 import type { Catalog, Table } from "../runtime/algebra/table.js";
-import { CostcError } from "../runtime/errors.js";
 import { operatorsOf } from "../sql/columns.js";
 import { CacheSlot, stampOf } from "./cache.js";
-import { declaredFor } from "./declared.js";
-import { EngineError, type LocalData } from "./engine.js";
+import { declaredFor, openPart, whyUnreadable } from "./local.js";
+import type { LocalData } from "./engine.js";
 import type { Data, FileTable } from "./files.js";
 import { joinedColumns } from "./join-keys.js";
 
@@ -62,7 +61,10 @@ export async function withSamples(
   return withOtherTables(catalog, tables);
 }
 
-/** Each is cached until its files change, or those of a table that it joins. None is of other rows than the catalog counts. */
+/**
+ * A sample of each wanted table, cached until its files change or those of a table that it joins.
+ * A table whose row count is not the one in the catalog gets none.
+ */
 export async function drawSamples(
   origin: Origin,
   catalog: Catalog,
@@ -128,16 +130,11 @@ async function draw(
   const warnOf =
     (what: string) =>
     (error: unknown): undefined => {
-      if (!(error instanceof CostcError) || (error instanceof EngineError && error.failure !== "failed"))
-        throw error;
-      onWarning?.(`${what} is not sampled: ${error.message.split("\n")[0]}`);
+      const cause = whyUnreadable(error);
+      onWarning?.(`${what} is not sampled: ${cause}`);
     };
-  const { openForAnalysis } = await import("../backends/duckdb/driver/index.js");
-  const files = [...new Set(jobs.flatMap(({ reads }) => reads.flatMap(({ file }) => file ?? [])))];
-  const part = data.kind === "files" ? { ...data, tables: files } : data;
-  const engine = await openForAnalysis(part, declaredFor(data, schema), () => {}, signal).catch(
-    warnOf(data.path),
-  );
+  const files = jobs.flatMap(({ reads }) => reads.flatMap(({ file }) => file ?? []));
+  const engine = await openPart(data, files, schema, signal).catch(warnOf(data.path));
   if (!engine) return;
   try {
     const sampler = await engine.sampler({ signal });

@@ -19,6 +19,19 @@ export function fileError(action: string, path: string, cause: unknown): CostcEr
   return new CostcError(`cannot ${action} ${path}: ${reason}`);
 }
 
+/** Does a file operation, and words its failure for users. */
+export function explaining<T>(action: string, path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw fileError(action, path, cause);
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return explaining("read", path, () => statSync(path).isDirectory());
+}
+
 /** `what` names the file's role in messages. */
 export function readText(path: string, what: string): string {
   return decode(readBytes(path, what), `${what} ${path}`);
@@ -36,12 +49,10 @@ export function readLines(path: string, what: string): (string | undefined)[] {
 }
 
 function readBytes(path: string, what: string): Buffer {
-  try {
+  return explaining(`read ${what}`, path, () => {
     if (statSync(path).size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1e6} MB`);
     return readFileSync(path);
-  } catch (cause) {
-    throw fileError(`read ${what}`, path, cause);
-  }
+  });
 }
 
 export async function readStandardInput(): Promise<string> {

@@ -1,14 +1,16 @@
 import { existsSync, mkdirSync, realpathSync, rmdirSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileError } from "./files.js";
 
 /** No edit takes this long, so such a lock was left by a process that was killed. */
 const ABANDONED_MS = 30_000;
 
-/** Does `work` while no other process that asks here works on the file. */
-export async function withLock<T>(path: string, work: () => T): Promise<T> {
+/** Does `work` while no other costc process works on the file. It makes the file's folder. */
+export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   const lock = `${existsSync(path) ? realpathSync(path) : path}.lock`;
   try {
+    mkdirSync(dirname(path), { recursive: true });
     while (!take(lock)) {
       // One process at a time looks and removes, or a second could remove the lock that the first went on to take.
       const sweep = `${lock}.sweep`;
@@ -23,7 +25,7 @@ export async function withLock<T>(path: string, work: () => T): Promise<T> {
     throw fileError("write", path, cause);
   }
   try {
-    return work();
+    return await work();
   } finally {
     release(lock);
   }

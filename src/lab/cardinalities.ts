@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { isRecord } from "../catalog/shape.js";
 import { CostcError } from "../runtime/errors.js";
 import { inputsOf } from "../runtime/algebra/operators.js";
-import { readText } from "../io/files.js";
-import { isFolder } from "./files.js";
+import { isFolder, readText } from "../io/files.js";
 import type { Feedback } from "./variant.js";
 import type { BoundQuery } from "./workload.js";
 
@@ -51,7 +51,7 @@ function parseObject(file: string): object {
   } catch (error) {
     throw new CostcError(`${file} is not JSON: ${(error as Error).message}`, { help: EXAMPLE });
   }
-  if (typeof json === "object" && json !== null && !Array.isArray(json)) return json;
+  if (isRecord(json)) return json;
   throw new CostcError(`${file} must hold a JSON object`, { help: EXAMPLE });
 }
 

@@ -1,10 +1,9 @@
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { existsSync } from "node:fs";
 import { isRecord } from "../catalog/shape.js";
 import { TextSource } from "../catalog/source.js";
-import { fileError, readText } from "../io/files.js";
+import { readText } from "../io/files.js";
 import { withLock } from "../io/lock.js";
+import { writeText } from "../io/output.js";
 import { CostcError } from "../runtime/errors.js";
 import type { ActualRows } from "./actual-rows.js";
 
@@ -26,24 +25,19 @@ export function readCounts(path: string): ReadonlyMap<string, number> {
 
 /** Adds to the file, or makes it. A file that holds anything else is left as it is. */
 export async function saveCounts(path: string, runs: readonly ActualRows[]): Promise<void> {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    await withLock(path, () => {
-      const counts = existsSync(path) ? entriesOf(path) : new Map<string, Count>();
-      // A node comes after its inputs, so of those that share their rows the lowest names the count.
-      for (const [{ signature, logical, relations }, rows] of runs.flatMap((run) => [...run].reverse())) {
-        if (signature === undefined || logical === null) continue;
-        counts.delete(signature);
-        counts.set(signature, { rows, of: `${logical} of ${relations.join(" ")}` });
-      }
-      const lines = [...counts]
-        .slice(-MOST_COUNTS)
-        .map(([signature, count]) => `\n    ${JSON.stringify(signature)}: ${JSON.stringify(count)}`);
-      writeFileAtomic.sync(path, `{\n  "version": ${VERSION},\n  "counts": {${lines.join(",")}\n  }\n}\n`);
-    });
-  } catch (cause) {
-    throw fileError("write", path, cause);
-  }
+  await withLock(path, () => {
+    const counts = existsSync(path) ? entriesOf(path) : new Map<string, Count>();
+    // A node comes after its inputs, so of those that share their rows the lowest names the count.
+    for (const [{ signature, logical, relations }, rows] of runs.flatMap((run) => [...run].reverse())) {
+      if (signature === undefined || logical === null) continue;
+      counts.delete(signature);
+      counts.set(signature, { rows, of: `${logical} of ${relations.join(" ")}` });
+    }
+    const lines = [...counts]
+      .slice(-MOST_COUNTS)
+      .map(([signature, count]) => `\n    ${JSON.stringify(signature)}: ${JSON.stringify(count)}`);
+    return writeText(path, `{\n  "version": ${VERSION},\n  "counts": {${lines.join(",")}\n  }\n}\n`);
+  });
 }
 
 function entriesOf(path: string): Map<string, Count> {

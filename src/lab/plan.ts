@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { checkCatalog } from "../catalog/index.js";
 import { EngineError } from "../engines/engine.js";
 import type { PhysicalNode, Plan } from "../runtime/physical.js";
 import { writeSql } from "../sql/index.js";
@@ -9,16 +8,14 @@ import { saveCounts } from "./feedback.js";
 import { notRun } from "./not-run.js";
 import { type Part, statementWith } from "./scripts.js";
 import { Session, type RunSettings } from "./session.js";
-import { DEFAULT_MODEL, loadVariant, type LoadedVariant } from "./variant.js";
+import { variantFor } from "./variant.js";
 import { type Rewriting, rewritingOf } from "./view/rewrites.js";
 import { ruleNamed } from "./view/rules.js";
 import type { WhyNot } from "./why/why-not.js";
 import type { Working } from "./why/workings.js";
-import { eachQuery, type FailedQuery, succeeded, type Workload } from "./workload.js";
+import { eachQuery, type FailedQuery, type Job, succeeded } from "./workload.js";
 
-export interface PlanRequest extends Workload {
-  /** A variant, as on the command line. `hive` by default. */
-  readonly model?: string | LoadedVariant | undefined;
+export interface PlanRequest extends Job {
   readonly why?: boolean | undefined;
   readonly trace?: boolean | undefined;
   /** Rules and operators, of each of which it is asked why the plan does not use it. */
@@ -66,9 +63,8 @@ export async function plan(request: PlanRequest): Promise<(PlannedQuery | Failed
   const savesTo = request.run && request.feedback;
   // A file that cannot be written is refused before the work, not after it.
   if (savesTo !== undefined && !existsSync(savesTo)) await saveCounts(savesTo, []);
-  const model = await loadVariant(request.model ?? DEFAULT_MODEL, request);
+  const model = await variantFor(request);
   const { planner, variant } = model;
-  checkCatalog(request.catalog, [planner], request);
   const session = request.run && new Session(request.run, request.signal);
   const counter = session && new RowCounter(session.engine, session.limits);
   const target = request.target ?? session?.engine.target ?? request.dialect;

@@ -1,7 +1,7 @@
 // A file of the workload as a script: its queries on the way in, and its text with their plans on the way out.
 import { systemNamed } from "../backends/index.js";
 import type { Query } from "../runtime/algebra/operators.js";
-import { CostcError } from "../runtime/errors.js";
+import { CostcError, orNothing } from "../runtime/errors.js";
 import type { Planner } from "../runtime/planner.js";
 import { type ScriptOptions, type ScriptQuery, ScriptReader } from "../sql/script/index.js";
 import { writeScript, writeStatement } from "../sql/script/write.js";
@@ -39,15 +39,9 @@ function readerOf(
 
 /** The parts of the name of each stored table that a script reads. */
 export function tablesReadBy(source: QueryText, workload: Omit<Workload, "catalog">): (readonly string[])[] {
-  try {
-    const reader = readerOf(source, { ...workload, catalog: { tables: [] } });
-    reader.read();
-    return reader.mentioned;
-  } catch (error) {
-    // Reading it with its tables will report this.
-    if (error instanceof CostcError) return [];
-    throw error;
-  }
+  // A mistake is reported when the script is read with its tables.
+  const reader = orNothing(() => readerOf(source, { ...workload, catalog: { tables: [] } }));
+  return reader && orNothing(() => reader.read()) ? reader.mentioned : [];
 }
 
 /** Several queries of one file are numbered from 1. A statement that cannot be read does not stop the rest. */

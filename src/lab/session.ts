@@ -1,5 +1,9 @@
+import type { DialectName } from "../backends/index.js";
 import { EngineError, type Engine, type ProfileNode, type RunOptions } from "../engines/engine.js";
 import type { Plan } from "../runtime/physical.js";
+import { operatorsOf } from "../sql/columns.js";
+import { bareQuery, writeSql } from "../sql/index.js";
+import type { BoundQuery } from "./workload.js";
 
 export interface RunSettings {
   readonly engine: Engine;
@@ -60,4 +64,11 @@ export class Session {
     );
     return found ?? ["its own account of the plan could not be read"];
   }
+}
+
+/** A query with no plan: its own text, unless that is another system's or calls an operator of a model. */
+export function unplannedSql({ sql, bound }: BoundQuery, target: DialectName): string {
+  const isForeign =
+    bound.dialect !== target || operatorsOf(bound.root).some(({ kind }) => kind === "Extension");
+  return isForeign ? writeSql(bound, { target }) : bareQuery(sql, target);
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { checkCatalog } from "../catalog/index.js";
 import { loadModel } from "../compiler/load/index.js";
 import type { Catalog } from "../runtime/algebra/table.js";
 import { CostcError, type ErrorDetails } from "../runtime/errors.js";
@@ -48,6 +49,15 @@ export async function loadVariant(
   const counts = context.feedback === undefined ? undefined : readCounts(context.feedback);
   const given = { ...(engineSettings && { engineSettings }), ...(counts && { counts }) };
   return (engineSettings ?? counts) ? { ...loaded, variant: { ...given, ...loaded.variant } } : loaded;
+}
+
+/** The variant of a job that has one, checked against the job's catalog. */
+export async function variantFor(
+  job: Feedback & { readonly model?: string | LoadedVariant | undefined; readonly catalog: Catalog },
+): Promise<LoadedVariant> {
+  const loaded = await loadVariant(job.model ?? DEFAULT_MODEL, job);
+  checkCatalog(job.catalog, [loaded.planner], job);
+  return loaded;
 }
 
 /** The model that a variant begins with. A path may hold colons of its own. */

@@ -6,13 +6,12 @@ import { CostcError } from "../runtime/errors.js";
 import type { Query } from "../runtime/algebra/operators.js";
 import type { Catalog } from "../runtime/algebra/table.js";
 import type { Planner } from "../runtime/planner.js";
-import { readText } from "../io/files.js";
-import { isFolder } from "./files.js";
+import { isFolder, readText } from "../io/files.js";
 import { holdsQueries, isLog, readLog } from "./log.js";
 import { MissingStatistics } from "./missing.js";
 import { sampledCatalog } from "./samples.js";
 import { type Part, queriesOf } from "./scripts.js";
-import type { Feedback } from "./variant.js";
+import type { Feedback, LoadedVariant } from "./variant.js";
 
 export interface QueryText {
   readonly name: string;
@@ -43,6 +42,12 @@ export interface Workload extends Feedback {
   readonly signal?: AbortSignal | undefined;
 }
 
+/** A workload under one variant. */
+export interface Job extends Workload {
+  /** A variant, as on the command line. `hive` by default. */
+  readonly model?: string | LoadedVariant | undefined;
+}
+
 export interface FailedQuery {
   readonly query: string;
   readonly error: CostcError;
@@ -69,8 +74,7 @@ export async function eachQuery<T>(
 ): Promise<(T | FailedQuery)[]> {
   const sources = workload.queries.flatMap(expand);
   const missing = new MissingStatistics();
-  if (Array.isArray(planners))
-    workload = { ...workload, catalog: await sampledCatalog(workload, succeeded(sources), planners) };
+  workload = { ...workload, catalog: await sampledCatalog(workload, succeeded(sources), planners) };
   const results: (T | FailedQuery)[] = [];
   for (const [index, source] of sources.entries()) {
     if (workload.signal?.aborted) break;

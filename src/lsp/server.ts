@@ -7,7 +7,7 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { format } from "../compiler/format/index.js";
-import { CostcError } from "../runtime/errors.js";
+import { orNothing } from "../runtime/errors.js";
 import { complete } from "./completion.js";
 import { diagnosticsOf } from "./diagnostics.js";
 import { definition, hover, references } from "./navigation.js";
@@ -52,12 +52,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
     answer: (document: TextDocument, analyze: () => Analysis) => Result,
   ): Result | undefined => {
     const document = documents.get(uri);
-    try {
-      return document && answer(document, () => workspace.analyze(pathOf(uri)));
-    } catch (error) {
-      if (error instanceof CostcError) return undefined;
-      throw error;
-    }
+    return document && orNothing(() => answer(document, () => workspace.analyze(pathOf(uri))));
   };
 
   connection.onInitialize(({ workspaceFolders, rootUri }) => {

@@ -6,7 +6,7 @@ import { type CheckedFile, checkModel, type CheckResult } from "../compiler/chec
 import type { Site } from "../compiler/diagnostics.js";
 import type { Span } from "../compiler/ir/declarations.js";
 import { costFilesIn, locateModel, readSource } from "../compiler/resolve/sources.js";
-import { CostcError } from "../runtime/errors.js";
+import { orNothing } from "../runtime/errors.js";
 
 /** A file checked as the entry of a model, or as a library. */
 export interface Analysis extends CheckResult {
@@ -38,7 +38,7 @@ export class Workspace {
 
   /** As it would be with this text. */
   analyzeText(path: string, text: string | undefined): Analysis {
-    const open = new Map(this.openDocuments().map((document) => [pathOf(document.uri), document.getText()]));
+    const open = this.openTexts();
     if (text !== undefined) open.set(path, text);
     const result = checkModel(path, { library: "detect", readFile: (file) => open.get(file) });
     return { ...result, entry: result.files.reduce((_, file) => file) };
@@ -46,7 +46,7 @@ export class Workspace {
 
   /** Of each file that is open or in a workspace folder, and has this word in it. */
   *analysesMentioning(word: string): Generator<Analysis> {
-    const open = new Map(this.openDocuments().map((document) => [pathOf(document.uri), document.getText()]));
+    const open = this.openTexts();
     const paths = new Set(open.keys());
     for (const folder of this.folders) {
       try {
@@ -58,12 +58,15 @@ export class Workspace {
       }
     }
     for (const path of paths) {
-      try {
-        if ((open.get(path) ?? readSource(path)).includes(word)) yield this.analyze(path);
-      } catch (error) {
-        if (!(error instanceof CostcError)) throw error;
-      }
+      const analysis = orNothing(
+        () => (open.get(path) ?? readSource(path)).includes(word) && this.analyze(path),
+      );
+      if (analysis) yield analysis;
     }
+  }
+
+  private openTexts(): Map<string, string> {
+    return new Map(this.openDocuments().map((document) => [pathOf(document.uri), document.getText()]));
   }
 
   locationOf({ path, source, span }: Site): Location {

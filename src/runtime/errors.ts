@@ -34,3 +34,13 @@ export class CostcError extends Error {
 export function unreachable(): never {
   throw new Error("no arm of an exhaustive case matched");
 }
+
+/** `undefined` if the work ends in a `CostcError`. A bug is still thrown. */
+export function orNothing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof CostcError) return undefined;
+    throw error;
+  }
+}

@@ -1,5 +1,5 @@
 import type { Column } from "../runtime/algebra/column.js";
-import type { Definition, JoinKind, LogicalPlan } from "../runtime/algebra/operators.js";
+import type { Call, Definition, JoinKind, LogicalPlan } from "../runtime/algebra/operators.js";
 import type { CompareOp, Conjuncts, Scalar } from "../runtime/algebra/scalar.js";
 import { isOpaque, type SqlType, type ValueKind } from "../runtime/algebra/types.js";
 import { makeValue } from "../runtime/algebra/value.js";
@@ -86,4 +86,9 @@ export function project(input: LogicalPlan, define: readonly Definition[]): Logi
 
 export function join(joinKind: JoinKind, left: LogicalPlan, right: LogicalPlan, on: Conjuncts): LogicalPlan {
   return { kind: "Join", joinKind, left, right, on, mark: undefined };
+}
+
+/** `count(*)`. */
+export function counting(column: Column): Call {
+  return { column, name: "count", arguments: [], distinct: false };
 }

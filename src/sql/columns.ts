@@ -1,4 +1,4 @@
-import type { Column } from "../runtime/algebra/column.js";
+import type { Column, Columns } from "../runtime/algebra/column.js";
 import { outputOf } from "../runtime/algebra/facts/columns.js";
 import { inputsOf, type LogicalPlan, scalarsOf } from "../runtime/algebra/operators.js";
 import type { Scalar } from "../runtime/algebra/scalar.js";
@@ -37,4 +37,9 @@ export function freeIn(root: LogicalPlan): Set<Column> {
   const free = columnsIn(operators.flatMap((node) => scalarsOf(node)));
   for (const node of operators) for (const column of outputOf(node, () => [])) free.delete(column);
   return free;
+}
+
+/** What GROUPING gives for each set: a bit for each key, the last one lowest, that is 1 where the set lacks it. */
+export function groupingMasks(sets: readonly Columns[], keys: Columns): bigint[] {
+  return sets.map((set) => keys.reduce((bits, key) => bits * 2n + (set.includes(key) ? 0n : 1n), 0n));
 }

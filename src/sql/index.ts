@@ -1,7 +1,7 @@
 import { type DialectName, systemNamed, translatorBetween } from "../backends/index.js";
 import type { Query } from "../runtime/algebra/operators.js";
 import type { Catalog } from "../runtime/algebra/table.js";
-import { CostcError } from "../runtime/errors.js";
+import { orNothing } from "../runtime/errors.js";
 import type { Planner } from "../runtime/planner.js";
 import { QueryBinder } from "./bind/index.js";
 import { tablesIn } from "./parse/children.js";
@@ -49,14 +49,7 @@ export function bareQuery(sql: string, dialect: DialectName): string {
 
 /** The parts of each table's name in a query. None if it cannot be parsed, which binding it will report. */
 export function tablesNamedIn(sql: string, dialect?: DialectName): string[][] {
-  try {
-    const query = parse(
-      new Source(sql.replace(/^\uFEFF/, ""), "query"),
-      systemNamed(dialect, "dialect").dialect,
-    );
-    return tablesIn(query).flatMap(({ cte, parts }) => (cte ? [] : [parts.map(({ key }) => key)]));
-  } catch (error) {
-    if (error instanceof CostcError) return [];
-    throw error;
-  }
+  const source = new Source(sql.replace(/^\uFEFF/, ""), "query");
+  const query = orNothing(() => parse(source, systemNamed(dialect, "dialect").dialect));
+  return tablesIn(query ?? {}).flatMap(({ cte, parts }) => (cte ? [] : [parts.map(({ key }) => key)]));
 }

@@ -1,3 +1,4 @@
+import { placeAt } from "../catalog/text.js";
 import { CostcError } from "../runtime/errors.js";
 
 /** Offsets into the text of a query. */
@@ -89,9 +90,9 @@ export class Source {
   error(span: Span, message: string, help?: string): CostcError {
     const { script } = this.origin;
     const [start, end] = [this.placeOf(span.start, false), this.placeOf(span.end, true)];
-    const before = script.slice(0, start).split("\n");
+
     const length = Math.max(1, script.slice(start, end).search(/[\r\n]|$/));
-    const place = { file: this.file, line: before.length, column: (before.at(-1)?.length ?? 0) + 1, length };
+    const place = placeAt(this.file, script, start, length);
     return new CostcError(message, { place, source: script, help });
   }
 

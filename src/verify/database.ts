@@ -62,7 +62,7 @@ export function randomDatabase(
         ? [at, at + 1].map((i) => values[i % values.length] as Present)
         : [];
     const more = [...two(odd, oddness, oddAt), ...two(named, naming, namedAt)];
-    // Only DuckDB can compute with integers past 2^53, and it runs few databases, so these come undiluted.
+    // Only DuckDB can compute with integers past 2^53, and it runs few databases, so such a column holds nothing else.
     if (kindOfType(column.type) === "integer" && typeof more[0] === "string") return more;
     const size = more.length > 0 || isOpaque(column.type) ? 2 + Number(spread > 2) : spread;
     return [...plain.slice(0, table.keys[0]?.includes(column.name) ? size + 1 : size), ...more];

@@ -216,7 +216,7 @@ export class Examination {
     if (large && screen(pair, large, random) === "differ") return suspect(large);
     if (mayRetype(pair)) return suspect(draw());
     if (unscreened && !isVolatile) {
-      // DuckDB gets a share of these, and nearly all for a rule that only it can judge.
+      // Of the pairs that the evaluator cannot run, DuckDB gets a few, or many more if those are most of the pairs.
       const usualShare = this.subject.shipped ? 2 : 8;
       const allowance =
         budget.samples * (count.screened < count.delegated * DATABASES_PER_PAIR ? 25 : usualShare);

@@ -4,6 +4,7 @@ import type { Columns } from "../runtime/algebra/column.js";
 import type { Query } from "../runtime/algebra/operators.js";
 import type { Scalar } from "../runtime/algebra/scalar.js";
 import type { Facts, Planner } from "../runtime/planner.js";
+import { isNull, not, ref } from "../sql/build.js";
 import { nameOf } from "./evaluate/machine.js";
 import { hintsIn } from "./generate/hints.js";
 import { selecting } from "./generate/queries.js";
@@ -20,7 +21,7 @@ const FACTS: Readonly<Record<string, (query: Query, facts: Facts) => readonly Cl
 
   notNull: (query, { notNull }) =>
     notNull.map((column) => ({
-      after: filtered(query, { kind: "Not", a: { kind: "IsNull", a: { kind: "Ref", column } } }),
+      after: filtered(query, not(isNull(ref(column)))),
       statement: `the planner claims that ${nameOf(column)} is never NULL`,
     })),
 

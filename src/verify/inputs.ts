@@ -59,7 +59,7 @@ export class Inputs {
       : undefined;
     const isFresh = !lead && (this.fired.length === 0 || random.chance(Math.max(0.7, Math.min(1, rate * 8))));
     const parent = isFresh ? undefined : (lead ?? random.pick(this.fired));
-    // A lead mostly hands on only its hazard, since a mutant is seldom far enough from a near miss.
+    // From a near miss, mostly only the hazard is kept: a mutant differs too little to turn it into a failure.
     const inherits = parent && (!lead || random.chance(0.3));
     const choices = inherits ? parent.choices.mutant(random) : new Random(random.bits());
     const forced = inherits ? parent.forced : lead?.hazard;

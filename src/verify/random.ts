@@ -7,6 +7,12 @@ function mix(a: number, b: number): number {
   return (h ^ (h >>> 16)) >>> 0;
 }
 
+/** Uniform numbers in [0, 1), the same for the same seed: the draws of a `Random`, for code that takes a function. */
+export function seeded(seed: number): () => number {
+  let draws = 0;
+  return () => mix(seed, draws++) / RANGE;
+}
+
 /** A seed for one named job, so that the job draws alike whatever else runs. */
 export function seedFor(seed: number, name: string): number {
   const start = mix(seed % RANGE, Math.floor(seed / RANGE));

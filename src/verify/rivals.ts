@@ -1,7 +1,7 @@
 import { isColumn } from "../runtime/algebra/column.js";
 import type { Query } from "../runtime/algebra/operators.js";
 import type { Table } from "../runtime/algebra/table.js";
-import { CostcError, type Place } from "../runtime/errors.js";
+import { orNothing, type Place } from "../runtime/errors.js";
 import type { RewriteOptions } from "../runtime/optimizer/choose-rules.js";
 import type { Planner } from "../runtime/planner.js";
 import { textOf } from "./counterexample.js";
@@ -36,13 +36,8 @@ export async function rivalsOf(
   const names = others.map(({ name }) => name);
   /** `undefined` if the rules never settle. */
   const settle = ({ query, variant }: Input, place: number): Query | undefined => {
-    try {
-      const options: RewriteOptions = { ...variant, rewrites: names.toSpliced(place, 0, subject.name) };
-      return planner.rewrite(query, options);
-    } catch (error) {
-      if (error instanceof CostcError) return undefined;
-      throw error;
-    }
+    const options: RewriteOptions = { ...variant, rewrites: names.toSpliced(place, 0, subject.name) };
+    return orNothing(() => planner.rewrite(query, options));
   };
   const differ = (input: Input, early: number, late: number): boolean => {
     const [a, b] = [settle(input, early), settle(input, late)];

@@ -6,7 +6,7 @@ import type {
   RuleDeclaration,
 } from "../compiler/ir/declarations.js";
 import type { Pattern } from "../compiler/ir/expressions.js";
-import type { Place } from "../runtime/errors.js";
+import { orNothing, type Place } from "../runtime/errors.js";
 import type { Query } from "../runtime/algebra/operators.js";
 import type { RewriteOptions } from "../runtime/optimizer/choose-rules.js";
 import type { ParamValue, Planner, Variant } from "../runtime/planner.js";
@@ -112,26 +112,18 @@ export function ownSqlOf(model: Model, planner: Planner): readonly Subject[] {
 
 /** A rule may be off by default, or wait for inputs larger than any here: so try its params at small values too. */
 function variantsOf(planner: Planner, names: readonly string[]): readonly Variant[] {
+  const accepts = (variant: Variant): unknown => orNothing(() => planner.params(variant));
   const choices = planner.model.params
     .filter(({ name }) => names.includes(name))
     .map(({ name, type }) => {
       const values: readonly ParamValue[] =
         type.kind === "enum" ? type.members : type.kind === "bool" ? [true, false] : [1, 2];
-      return values.map((value) => ({ [name]: value })).filter((settings) => accepts(planner, { settings }));
+      return values.map((value) => ({ [name]: value })).filter((settings) => accepts({ settings }));
     });
   const together = [0, 1].map(
     (i) => Object.assign({}, ...choices.map((values) => values[i])) as Variant["settings"],
   );
   return [...choices.flat(), ...(choices.length > 1 ? together : [])]
     .map((settings) => ({ settings }))
-    .filter((variant) => accepts(planner, variant));
-}
-
-function accepts(planner: Planner, variant: Variant): boolean {
-  try {
-    planner.params(variant);
-    return true;
-  } catch {
-    return false;
-  }
+    .filter(accepts);
 }

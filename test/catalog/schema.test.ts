@@ -190,7 +190,7 @@ describeShared("the workloads' schemas", () => {
     ["tpcds", 24],
     ["job", 21],
   ])("%s makes a catalog", async (name, count) => {
-    const { tables } = toCatalog({ tables: await readSchema(shared("workloads", name, "schema.sql")) });
+    const { tables } = toCatalog({ tables: readSchema(shared("workloads", name, "schema.sql")) });
     expect(tables).toHaveLength(count);
     expect(tables[0].keys).toHaveLength(1);
   });

@@ -5,7 +5,7 @@ import { jsonSchema } from "../../src/catalog/reference.js";
 import { formatDiagnostics } from "../../src/compiler/diagnostics.js";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { analyze } from "../../src/engines/analyze.js";
-import { loadTables } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { ab } from "../../src/lab/index.js";
 import { bindQuery } from "../../src/sql/index.js";
 import { checkTexts } from "../compiler/check/support.js";

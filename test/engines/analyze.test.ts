@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { readCatalog } from "../../src/catalog/index.js";
 import { analyze } from "../../src/engines/analyze.js";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { folderWith } from "../support/folder.js";
 
 async function duckdb(sql) {

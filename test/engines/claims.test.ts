@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { readCatalog } from "../../src/catalog/index.js";
 import { analyze } from "../../src/engines/analyze.js";
-import { loadTables } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { folderWith } from "../support/folder.js";
 import { planning, withDatabase } from "./support.js";
 

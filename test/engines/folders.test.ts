@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { findData } from "../../src/engines/files.js";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { folderWith } from "../support/folder.js";
 import { describeShared, shared } from "../support/shared.js";
 

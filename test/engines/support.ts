@@ -1,6 +1,7 @@
 import { onTestFinished } from "vitest";
 import { loadModel } from "../../src/compiler/load/index.js";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { bindQuery, writeSql } from "../../src/sql/index.js";
 import { folderWith } from "../support/folder.js";
 

@@ -1,7 +1,8 @@
 import { expect, it } from "vitest";
 import { readCatalog } from "../../src/catalog/index.js";
 import { analyze } from "../../src/engines/analyze.js";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { bindQuery, writeSql } from "../../src/sql/index.js";
 import { folderWith } from "../support/folder.js";
 import { describeShared, shared } from "../support/shared.js";

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readCatalog, toCatalog } from "../../src/catalog/index.js";
 import { EngineError } from "../../src/engines/engine.js";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { queryInterval, regressions } from "../../src/lab/ab/summary.js";
 import { findings, headline } from "../../src/lab/ab/wording.js";
 import { ab } from "../../src/lab/index.js";

@@ -5,9 +5,9 @@ import { fit, fitScale } from "../../src/lab/calibrate/fit.js";
 import { findLinear } from "../../src/lab/calibrate/probe.js";
 import { weightingFile } from "../../src/lab/calibrate/weighting.js";
 import { calibrate } from "../../src/lab/index.js";
-import { seeded } from "../../src/lab/random.js";
 import { loadVariant } from "../../src/lab/variant.js";
 import { bindQuery, writeSql } from "../../src/sql/index.js";
+import { seeded } from "../../src/verify/random.js";
 import { catalog, noise, scratch, scriptedEngine } from "./support.js";
 
 const file = scratch();

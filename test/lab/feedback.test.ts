@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { preorder } from "../../src/lab/nodes.js";
 import { plan } from "../../src/lab/plan.js";
 import { costc } from "../cli/support.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { clearlySlower, estimateRatio, winnerOf } from "../../src/lab/ab/statistics.js";
-import { seeded } from "../../src/lab/random.js";
+import { seeded } from "../../src/verify/random.js";
 import { noise } from "./support.js";
 
 /** Timings that scatter by 10%, with one run in ten disturbed by up to 70%. */

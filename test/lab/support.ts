@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { comparison } from "../../src/backends/duckdb/driver/comparison.js";
+import { comparison } from "../../src/backends/duckdb/driver/index.js";
 import { parseCatalog } from "../../src/catalog/index.js";
 import type { Engine } from "../../src/engines/engine.js";
 

@@ -2,10 +2,10 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { EngineError } from "../../src/engines/engine.js";
 import { exportVariant, tune } from "../../src/lab/index.js";
-import { seeded } from "../../src/lab/random.js";
 import { Grid } from "../../src/lab/tune/grid.js";
 import { tunedFile } from "../../src/lab/tune/wording.js";
 import { toCatalog } from "../../src/catalog/index.js";
+import { seeded } from "../../src/verify/random.js";
 import { noise, scratch, scriptedEngine } from "./support.js";
 
 const file = scratch();

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { loadTables, openEngine } from "../../src/engines/index.js";
+import { openEngine } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { plan, type PlannedQuery } from "../../src/lab/index.js";
 import { loadVariant } from "../../src/lab/variant.js";
 import { describeServer, ENDLESS } from "./support.js";

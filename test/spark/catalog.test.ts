@@ -5,7 +5,7 @@ import { importInto } from "../../src/catalog/import/index.js";
 import { readCatalog } from "../../src/catalog/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { analyze } from "../../src/engines/analyze.js";
-import { loadTables } from "../../src/engines/index.js";
+import { loadTables } from "../../src/engines/tables.js";
 import { bindQuery, tablesNamedIn, writeSql } from "../../src/sql/index.js";
 import { folderWith } from "../support/folder.js";
 

@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { CostcError } from "../../src/runtime/errors.js";
 import type { DialectName as Dialect } from "../../src/backends/index.js";
 import { bindQuery, writeSql } from "../../src/sql/index.js";
+import { Random } from "../../src/verify/random.js";
 import { chain, large, nested } from "./sizes.js";
 import { corpus, openTables } from "./support.js";
 
@@ -115,8 +116,8 @@ test("a byte order mark, CRLF, comments and semicolons change nothing", async ()
 });
 
 test("a query with a token dropped or moved is bound or refused, and never crashes", async () => {
-  let seed = 1;
-  const below = (count: number) => (seed = (seed * 48271) % 2147483647) % count;
+  const random = new Random(1);
+  const below = (count: number) => random.below(count);
   let bound = 0;
   for (const text of corpus.flatMap(({ queries }) => queries)) {
     for (const dialect of ["duckdb", "postgres", "hive", "spark"] as const) {

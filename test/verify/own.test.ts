@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { checkModel } from "../../src/compiler/check/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { verify, verifyPlanner } from "../../src/verify/index.js";
-import { formatProblem, formatRivals } from "../../src/verify/report.js";
+import { formatProblem, formatRivals } from "../../src/cli/text/verify.js";
 import { costc } from "../cli/support.js";
 import { folderWith } from "../support/folder.js";
 

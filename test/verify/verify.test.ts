@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { checkModel } from "../../src/compiler/check/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { type Verdict, verify, verifyPlanner } from "../../src/verify/index.js";
-import { formatProblem } from "../../src/verify/report.js";
+import { formatProblem } from "../../src/cli/text/verify.js";
 import type { Join } from "../../src/runtime/algebra/operators.js";
 import type { Facts, Planner } from "../../src/runtime/planner.js";
 import { describeShared, shared } from "../support/shared.js";

@@ -3,9 +3,8 @@ import { synonyms, words } from "../../sql/dialect.js";
 import { LEVEL, operatorLevels } from "../../sql/parse/levels.js";
 import { DOLLAR_QUOTE, doubling } from "../../sql/parse/lexer.js";
 import type { Of } from "../../sql/parse/syntax.js";
-import { isWritten } from "../typing.js";
 import { listedGenerators } from "../listing.js";
-import { escapeString } from "../postgres/strings.js";
+import { DIALECT, escapeString } from "../postgres/family.js";
 import { FUNCTIONS } from "./functions.js";
 import { TABLE_FUNCTIONS } from "./generators.js";
 import { LISTING } from "./listing.js";
@@ -43,6 +42,7 @@ function respell(call: Of<"call">): Of<"call"> | undefined {
 }
 
 export const dialect: Dialect = {
+  ...DIALECT,
   name: "duckdb",
   title: "DuckDB",
   lexis: { quotes: [doubling("string", "'"), doubling("quoted", '"'), escapeString(false), DOLLAR_QUOTE] },
@@ -112,9 +112,6 @@ export const dialect: Dialect = {
     arbitrary: "first",
     "group_concat, listagg": "string_agg",
   }),
-  keywordFunctions:
-    words(`current_catalog current_date current_role current_schema current_time current_timestamp current_user
-    localtime localtimestamp session_user user`),
   systemColumns: words("rowid"),
   readsNames: words("alias"),
   generators: listedGenerators(LISTING, "unnest unlist"),
@@ -125,8 +122,4 @@ export const dialect: Dialect = {
   literal: (value) => value,
   commonType,
   textAs: ({ kind, name }) => (kind && kind !== "string" ? name : undefined),
-  converts: (operand, type, name) =>
-    type.kind === "string"
-      ? /^(\|\||concat|concat_ws)$/.test(name)
-      : isWritten(operand, "string") && /\w/.test(name),
 };

@@ -39,7 +39,7 @@ const datePart: TypeRule = ([, moment], [part]) => {
 /** With a constant NULL, DuckDB makes a NULL of no type. */
 const concatenation: TypeRule = (types) => (types.every(({ kind }) => kind) ? "varchar" : UNKNOWN);
 
-/** A further operand asks for a list of them. */
+/** The type of the first operand. With more than `count` operands, as in `max(x, 3)`, the result is a list. */
 const picked =
   (count: number): TypeRule =>
   (types, operands) =>

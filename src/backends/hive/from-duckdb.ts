@@ -120,7 +120,7 @@ export const FAMILY_FROM_DUCKDB: Translations = {
     month: "CAST(trunc(CAST($2 AS DATE), 'MONTH') AS TIMESTAMP)",
     day: "CAST(CAST($2 AS DATE) AS TIMESTAMP)",
   }),
-  // It counts the boundaries crossed, not the whole units between.
+  // DuckDB's `date_diff` counts the boundaries crossed, not the whole units between.
   ...byField("date_diff|datediff", "moment, moment", {
     "year|years": "year($3) - year($2)",
     "quarter|quarters": "(year($3) - year($2)) * 4 + quarter($3) - quarter($2)",

@@ -1,7 +1,7 @@
 import { SAME, type Translations } from "../../sql/translate/signatures.js";
 
 /** What Spark took from Hive unchanged. The rest goes by way of DuckDB's functions. */
-export const SHARED_WITH_SPARK: Translations = {
+const SHARED_WITH_SPARK: Translations = {
   "+|-|*(number, number)": "$1 $name $2",
   "+|-(moment, interval)": "$1 $name $2",
   "round|bround(number)": SAME,

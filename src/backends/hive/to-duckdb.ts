@@ -51,7 +51,7 @@ export const FAMILY_TO_DUCKDB: Translations = {
   "floor|ceil(double)": "CAST($name($1) AS BIGINT)",
   "round(number)": SAME,
   "round(integer|decimal, natural)": SAME,
-  // They round the shortest digits that stand for a double.
+  // Hive and Spark round the shortest decimal that stands for a double.
   "round(double, natural)":
     "CASE WHEN abs($1) < 1e15 THEN round(CAST(CAST($1 AS VARCHAR) AS DECIMAL(38,22)), $2) ELSE $1 END",
   "bround(double)": "round_even($1, 0)",
@@ -155,7 +155,7 @@ export const TO_DUCKDB = withPortable({
   "%(integer, integer)": "CAST($1 AS $type) % nullif($2, 0)",
   "%(decimal|integer, decimal|integer)": "$1 % nullif($2, 0)",
   "%(number, number)": "$1 % nullif($2, 0)",
-  // It gives the first byte.
+  // Hive's `ascii` gives the first byte, with a sign.
   "ascii(text)":
     "CASE WHEN ascii($1) < 128 THEN ascii($1) ELSE CAST('0x' || left(hex($1), 2) AS INTEGER) - 256 END",
   "coalesce(integer|text|date...)": mixedChoice("VARCHAR"),

@@ -3,11 +3,10 @@ import { type Dialect, synonyms, words } from "../../sql/dialect.js";
 import { LEVEL, operatorLevels } from "../../sql/parse/levels.js";
 import { DOLLAR_QUOTE, doubling } from "../../sql/parse/lexer.js";
 import { listedGenerators } from "../listing.js";
-import { isWritten } from "../typing.js";
 import { FUNCTIONS } from "./functions.js";
 import { TABLE_FUNCTIONS } from "./generators.js";
 import { LISTING } from "./listing.js";
-import { escapeString } from "./strings.js";
+import { DIALECT, escapeString } from "./family.js";
 import { commonType, literal, NUMERIC, typeOfCast } from "./types.js";
 
 /** An operator holds no comment, and ends in `+` or `-` only if it has a character that standard SQL's lack. */
@@ -25,6 +24,7 @@ function outputName(expression: Expression): string | undefined {
 }
 
 export const dialect: Dialect = {
+  ...DIALECT,
   name: "postgres",
   title: "PostgreSQL",
   lexis: {
@@ -74,9 +74,6 @@ export const dialect: Dialect = {
     variance: "var_samp",
     every: "bool_and",
   }),
-  keywordFunctions:
-    words(`current_catalog current_date current_role current_schema current_time current_timestamp current_user
-    localtime localtimestamp session_user user`),
   systemColumns: words("cmax cmin ctid tableoid xmax xmin"),
   generators: listedGenerators(LISTING, ""),
   tableFunctions: TABLE_FUNCTIONS,
@@ -86,8 +83,4 @@ export const dialect: Dialect = {
   literal,
   commonType,
   textAs: ({ kind, name }) => (kind === "decimal" ? NUMERIC : kind && kind !== "string" ? name : undefined),
-  converts: (operand, type, name) =>
-    type.kind === "string"
-      ? /^(\|\||concat|concat_ws)$/.test(name)
-      : isWritten(operand, "string") && /\w/.test(name),
 };

@@ -1,6 +1,7 @@
-import { SAME, stringOf, typeOfOperand } from "../../sql/translate/signatures.js";
+import { SAME, typeOfOperand } from "../../sql/translate/signatures.js";
 import { floatingQuotient, totalFunctions, SPACES, SUBSTRING } from "../duckdb/phrases.js";
 import { byField, characters, withPortable } from "../portable.js";
+import { BOTH_WAYS } from "./both-ways.js";
 
 const DOUBLE = "DOUBLE PRECISION";
 
@@ -38,7 +39,6 @@ export const FROM_DUCKDB = withPortable({
   "//(long, long)": "CAST($1 AS $type) / CAST($2 AS $type)",
   "//(integer, integer)": "div($1, $2)",
   "xor(long, long)": "$1 # $2",
-  "floor|ceil|trunc(double)": SAME,
   "round|trunc(integer)": "$1",
   "round|trunc(integer, natural)": "$1",
   "round|trunc(decimal)": SAME,
@@ -55,11 +55,8 @@ export const FROM_DUCKDB = withPortable({
     ELSE power(CAST($1 AS $type), CAST($2 AS $type)) END`,
   "exp(number)":
     "CASE WHEN $1 > 709.78 THEN CAST('Infinity' AS $type) WHEN $1 < -745 THEN 0 ELSE exp(CAST($1 AS $type)) END",
-  "random()": SAME,
 
-  "concat|concat_ws(text...)": SAME,
   "like(text, text)": "$1 LIKE $2 ESCAPE ''",
-  "like_escape(text, text, '!'|'#'|'/')": "$1 LIKE $2 ESCAPE $3",
   "upper(text)": "upper(replace($1, 'ß', 'ẞ'))",
   "trim(text)": `btrim($1, '${SPACES}')`,
   "ltrim|rtrim(text)": `$name($1, '${SPACES}')`,
@@ -70,26 +67,15 @@ export const FROM_DUCKDB = withPortable({
   "ends_with(text, text)": "right($1, length($2)) = $2",
   "len|char_length(text)": "length($1)",
   "strlen(text)": "octet_length($1)",
-  "left|right(text, small)": SAME,
   "substr|substring(text, positive)": SAME,
   "substr|substring(text, positive, natural)": SAME,
   "substr|substring(text, small)": `substring($1, ${SUBSTRING.start})`,
   "substr|substring(text, small, small)": characters(SUBSTRING.first, "abs($3)", "$2 + $3"),
-  "split_part(text, word, positive)": ([, separator]) => (stringOf(separator) ? SAME : undefined),
-  "ascii(text)": SAME,
   // With `(?p)`, a dot stops at a line break.
   "regexp_matches(text, regex)": "$1 ~ ('(?p)' || $2)",
   "regexp_matches(text, regex, 'i')": "$1 ~* ('(?p)' || $2)",
   "regexp_full_match(text, regex)": "$1 ~ ('(?p)^(?:' || $2 || ')$')",
 
-  "+|-(date, small)": "$1 $name $2",
-  "+(small, date)": "$2 + $1",
-  "-(moment, moment)": "$1 - $2",
-  "+|-(moment|interval, interval)": "$1 $name $2",
-  "+(interval, moment)": "$1 + $2",
-  "-(interval)": "-$1",
-  "*(interval, integer)": "$1 * $2",
-  "*(integer, interval)": "$1 * $2",
   ...Object.fromEntries(
     UNITS.filter((unit) => unit !== "quarter").map((unit) => [
       `interval ${unit}|to_${unit}s(long)`,
@@ -128,13 +114,11 @@ export const FROM_DUCKDB = withPortable({
   "min|bool_and(boolean)": "bool_and($1)",
   "max|bool_or(boolean)": "bool_or($1)",
   "count_if(boolean)": "sum(CAST($1 AS INTEGER))",
-  "bit_and|bit_or(long)": SAME,
   "any_value(number|text|moment)": "max($1)",
   "string_agg(text)": "string_agg($1, ',')",
-  "string_agg(text, word)": SAME,
   "list_value(integer...)": "ARRAY[$*]",
   "list_value(text...)": "ARRAY[$*]",
   "list|array_agg(plain)": "array_agg($1)",
   "median(integer|double)": "percentile_cont(0.5) WITHIN GROUP (ORDER BY $1)",
-  "nth_value(any, positive)": SAME,
+  ...BOTH_WAYS,
 });

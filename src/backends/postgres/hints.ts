@@ -14,8 +14,7 @@ export function joinsOf(tree: JoinTree): JoinOfTree[] {
   return "alias" in tree ? [] : [...joinsOf(tree.outer), ...joinsOf(tree.inner), tree];
 }
 
-export const hintName = (text: string): string =>
-  /^[a-z_][a-z\d_]*$/.test(text) ? text : doubleQuoted(text);
+const hintName = (text: string): string => (/^[a-z_][a-z\d_]*$/.test(text) ? text : doubleQuoted(text));
 
 export function hintComment({ trees, scans }: PinnedPlan): string | undefined {
   const leading = (tree: JoinTree): string =>

@@ -1,8 +1,9 @@
 import { matchesNothing } from "../../sql/translate/constants.js";
 import { numberOf } from "../typing.js";
-import { SAME, stringOf, type Template, typeOfOperand } from "../../sql/translate/signatures.js";
+import { SAME, type Template, typeOfOperand } from "../../sql/translate/signatures.js";
 import { CORRELATION, decimalProduct, decimalQuotient } from "../duckdb/phrases.js";
 import { byField, characters, withPortable } from "../portable.js";
+import { BOTH_WAYS } from "./both-ways.js";
 
 const FIELDS = {
   "year|years": "year($2)",
@@ -54,7 +55,6 @@ export const TO_DUCKDB = withPortable({
   "/(number, number)": (_, result) => decimalQuotient("$1 / $2", result),
   "mod(integer|decimal, integer|decimal)": "$1 % $2",
   "#(long, long)": "xor(CAST($1 AS $type), CAST($2 AS $type))",
-  "floor|ceil|trunc(double)": SAME,
   "round(double)": "round_even($1, 0)",
   "round|trunc(integer)": "$1",
   "round|trunc(decimal)": SAME,
@@ -62,24 +62,18 @@ export const TO_DUCKDB = withPortable({
   "exp|sqrt|ln|log10|asin|acos(number)": "$name(CAST($1 AS DOUBLE))",
   "log(number)": "log10(CAST($1 AS DOUBLE))",
   "pow(number, number)": "pow(CAST($1 AS DOUBLE), CAST($2 AS DOUBLE))",
-  "random()": SAME,
 
-  "concat|concat_ws(text...)": SAME,
   "like(text, text)": "$1 LIKE $2 ESCAPE '\\'",
-  "like_escape(text, text, '!'|'#'|'/')": "$1 LIKE $2 ESCAPE $3",
   "upper(text)": "replace(upper($1), 'ẞ', 'ß')",
   "btrim(text)": "trim($1, ' ')",
   "btrim(text, text)": "trim($1, $2)",
   "ltrim|rtrim(text)": "$name($1, ' ')",
   "ltrim|rtrim|starts_with|strpos(text, text)": SAME,
   "position(text, text)": "instr($2, $1)",
-  "left|right(text, small)": SAME,
   "substr|substring(text, positive)": SAME,
   "substr|substring(text, positive, natural)": SAME,
   "substr|substring(text, small)": "CASE WHEN $2 IS NOT NULL THEN substring($1, greatest($2, 1)) END",
   "substr|substring(text, small, small)": characters("$2", "$3", "$2 + $3"),
-  "split_part(text, word, positive)": ([, separator]) => (stringOf(separator) ? SAME : undefined),
-  "ascii(text)": SAME,
   "chr(small)": SAME,
   "regexp_replace(text, regex, unescaped)": "regexp_replace($1, $2, $3, 's')",
   "regexp_replace(text, regex, unescaped, 'g')": ([, pattern]) =>
@@ -93,14 +87,6 @@ export const TO_DUCKDB = withPortable({
   "regexp_like(text, regex)": "regexp_matches($1, $2, 's')",
   "regexp_like(text, regex, 'i')": "regexp_matches($1, $2, 'is')",
 
-  "+|-(date, small)": "$1 $name $2",
-  "+(small, date)": "$2 + $1",
-  "-(moment, moment)": "$1 - $2",
-  "+|-(moment|interval, interval)": "$1 $name $2",
-  "+(interval, moment)": "$1 + $2",
-  "-(interval)": "-$1",
-  "*(interval, integer)": "$1 * $2",
-  "*(integer, interval)": "$1 * $2",
   ...byField("extract|date_part", "moment", { ...FIELDS, ...FRACTIONS }),
   ...byField("date_trunc", "moment", TRUNCATIONS),
   "make_date(small, small, small)": "make_date(CASE WHEN $1 > 0 THEN $1 ELSE $1 + 1 END, $2, $3)",
@@ -123,13 +109,11 @@ export const TO_DUCKDB = withPortable({
   "avg(integer|decimal)": (_, result) => decimalQuotient("avg($1)", result),
   "corr(number, number)": CORRELATION,
   "bool_and|bool_or(boolean)": SAME,
-  "bit_and|bit_or(long)": SAME,
-  "string_agg(text, word)": SAME,
   "list_value(integer...)": "[$*]",
   "list_value(text...)": "[$*]",
   "array_agg(plain)": "list($1)",
   "percentile_cont within group(number, fraction)": "quantile_cont(CAST($1 AS DOUBLE), $2)",
   "percentile_cont within group desc(number, fraction)": "quantile_cont(CAST($1 AS DOUBLE), 1 - $2)",
   "percentile_disc within group(plain, fraction)": "quantile_disc($1, $2)",
-  "nth_value(any, positive)": SAME,
+  ...BOTH_WAYS,
 });

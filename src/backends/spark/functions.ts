@@ -51,7 +51,7 @@ export const FUNCTIONS = functionTable(
     "uniform try_reflect": { volatility: "volatile" },
 
     "element_at try_element_at get": { returns: elementOf },
-    // The first reads the names of its operands, and the others make rows.
+
     sequence: {
       returns: listOf(
         (types, operands) =>
@@ -59,6 +59,7 @@ export const FUNCTIONS = functionTable(
         (type) => `array<${type}>`,
       ),
     },
+    // The first reads the names of its operands, and the others make rows.
     "arrays_zip window session_window window_time": { kind: "unknown", volatility: "volatile" },
 
     schema_of_variant_agg: { kind: "aggregate" },

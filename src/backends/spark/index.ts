@@ -1,21 +1,18 @@
-import type { Engine } from "../../engines/engine.js";
-import type { Configuration } from "../configuration.js";
+import type { Backend } from "../backend.js";
 import { parseAddress } from "./driver/address.js";
 import { dialect } from "./dialect.js";
 import { FROM_DUCKDB } from "./from-duckdb.js";
 import { target } from "./target.js";
 import { TO_DUCKDB } from "./to-duckdb.js";
 
-const configuration: Configuration = {
-  place: "spark-defaults.conf",
-  comment: "#",
-  line: (setting, value) => `${setting} ${value}`,
-  bytes: (size) => String(BigInt(size)),
-  isStrict: true,
-};
-
-export const spark = {
-  configuration,
+export const spark: Backend = {
+  configuration: {
+    place: "spark-defaults.conf",
+    comment: "#",
+    line: (setting, value) => `${setting} ${value}`,
+    bytes: (size) => String(BigInt(size)),
+    isStrict: true,
+  },
   dialect,
   target,
   to: { duckdb: TO_DUCKDB },
@@ -24,8 +21,8 @@ export const spark = {
     {
       scheme: /^(jdbc:)?hive2:/i,
       example: "hive2://host:port/database",
-      open: async (url: string): Promise<Engine> => (await import("./driver/index.js")).openSpark(url),
-      defaultSchema: (url: string): string => parseAddress(url).database ?? "default",
+      open: async (url) => (await import("./driver/index.js")).openSpark(url),
+      defaultSchema: (url) => parseAddress(url).database ?? "default",
     },
   ],
 };

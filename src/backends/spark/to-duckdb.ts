@@ -79,7 +79,7 @@ export const TO_DUCKDB = withPortable({
     "small, moment",
     byUnit((unit) => `$3 + $2 * INTERVAL 1 ${unit}`),
   ),
-  // It counts the whole units between.
+  // `timestampdiff` counts the whole units between.
   ...byField(
     "timestampdiff",
     "moment, moment",

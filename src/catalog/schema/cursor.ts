@@ -1,4 +1,4 @@
-import { CostcError, type Place } from "../../runtime/errors.js";
+import { CostcError, orNothing } from "../../runtime/errors.js";
 import {
   DOLLAR_QUOTE,
   doubling,
@@ -56,18 +56,10 @@ const ESCAPING = lexisWith(backslashed("string", "'"), backslashed("quoted", '"'
 function lexemesOf({ text, path }: SqlFile): Lexeme[] {
   const source = new Source(text, path);
   if (!/\\['"]/.test(text)) return lex(source, STANDARD);
-  const attempt = (lexis: Lexis): Lexeme[] | undefined => {
-    try {
-      return lex(source, lexis);
-    } catch (error) {
-      if (error instanceof CostcError) return undefined;
-      throw error;
-    }
-  };
   const isOdd = ({ kind, key, end }: Lexeme): boolean =>
     key === "\\" || ((kind === "string" || kind === "quoted") && /\w/.test(text.charAt(end)));
   const oddities = (lexemes: Lexeme[] | undefined): number => lexemes?.filter(isOdd).length ?? Infinity;
-  const [standard, escaped] = [attempt(STANDARD), attempt(ESCAPING)];
+  const [standard, escaped] = [STANDARD, ESCAPING].map((lexis) => orNothing(() => lex(source, lexis)));
   return (oddities(standard) < oddities(escaped) ? standard : escaped) ?? lex(source, ESCAPING);
 }
 
@@ -106,13 +98,10 @@ export function tokenize(file: SqlFile): Cursor {
   return new Cursor(file, top, undefined);
 }
 
-function placeOf(file: SqlFile, token: Token | undefined): Place {
-  const length = token && token.kind !== "group" ? token.end - token.start : 1;
-  return placeAt(file.path, file.text, token?.start ?? 0, length);
-}
-
 function errorAt(file: SqlFile, token: Token | undefined, message: string, help?: string): CostcError {
-  return new CostcError(message, { place: placeOf(file, token), source: file.text, help });
+  const length = token && token.kind !== "group" ? token.end - token.start : 1;
+  const place = placeAt(file.path, file.text, token?.start ?? 0, length);
+  return new CostcError(message, { place, source: file.text, help });
 }
 
 /** Reads one run of tokens. Keywords are given in upper case, and match unquoted words in any. */

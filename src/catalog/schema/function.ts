@@ -1,9 +1,8 @@
 import { canonicalType, TYPE_SPELLINGS } from "../../runtime/algebra/spellings.js";
 import type { UserFunction } from "../../runtime/algebra/table.js";
 import { type SqlType, typeNamed } from "../../runtime/algebra/types.js";
-import { isDefaultSchema, placeOf } from "../lookup.js";
 import type { Cursor } from "./cursor.js";
-import { readName } from "./names.js";
+import { plainName, readName } from "./names.js";
 
 /** What follows CREATE FUNCTION, MACRO or AGGREGATE. Only what it declares counts: its body is not read. */
 export function readFunction(statement: Cursor, what: "aggregate" | "function" | "macro"): UserFunction {
@@ -59,9 +58,7 @@ export function readExtension(statement: Cursor): UserFunction[] {
 }
 
 function functionName(statement: Cursor): string {
-  const { parts } = readName(statement, "the function's name");
-  const { name, schema = "" } = placeOf(parts);
-  return (isDefaultSchema(schema) ? name : parts.join(".")).toLowerCase();
+  return plainName(readName(statement, "the function's name").parts);
 }
 
 /** The longest run of words that spells a known type. Any other, such as `anyelement`, is left unknown. */

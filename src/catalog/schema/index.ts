@@ -20,7 +20,7 @@ export interface Declarations extends Contents {
   readonly made: readonly ViewEntry[];
 }
 
-export async function readSchema(path: string | undefined): Promise<Schema> {
+export function readSchema(path: string | undefined): Schema {
   return readDeclarations(path).tables;
 }
 
@@ -67,7 +67,7 @@ class SchemaReader implements Surroundings {
   private readonly queries = new Map<string, { entry: ViewEntry; isStored: boolean }>();
   private readonly functions: UserFunction[] = [];
   private readonly deferred: (() => void)[] = [];
-  /** The tables whose keys hold for their own rows, but not for those that they read from their heirs. */
+  /** The tables whose keys hold for their own rows, but not for those that they read from the tables that inherit from them. */
   private readonly inherited = new Set<TableDraft>();
   /** The schema that USE or SET search_path has chosen. */
   private current: readonly string[] = [];
@@ -271,7 +271,7 @@ class SchemaReader implements Surroundings {
   }
 }
 
-/** They take back what was declared. */
+/** The actions of ALTER TABLE that undo a declaration. Stepping over one would leave a false constraint. */
 const UNSUPPORTED = (
   "DROP,RENAME,CHANGE,MODIFY,REPLACE,SET SCHEMA,INHERIT,CONVERT TO," +
   "ALTER CONSTRAINT,DISABLE CONSTRAINT,DISABLE PRIMARY,DISABLE UNIQUE,NOCHECK CONSTRAINT"

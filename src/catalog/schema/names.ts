@@ -1,3 +1,4 @@
+import { isDefaultSchema, placeOf } from "../lookup.js";
 import type { Cursor, Token } from "./cursor.js";
 
 export interface DottedName {
@@ -15,4 +16,10 @@ export function readName(cursor: Cursor, what: string): DottedName {
     parts.push(token.text);
     if (!cursor.take(".")) return { parts, token };
   }
+}
+
+/** What a type or a function is known by: its name in lower case, without a schema that goes without saying. */
+export function plainName(parts: readonly string[]): string {
+  const { name, schema = "" } = placeOf(parts);
+  return (isDefaultSchema(schema) ? name : parts.join(".")).toLowerCase();
 }

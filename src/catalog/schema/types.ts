@@ -1,9 +1,8 @@
 import { canonicalType } from "../../runtime/algebra/spellings.js";
 import { type SqlType, typeNamed } from "../../runtime/algebra/types.js";
-import { isDefaultSchema, placeOf } from "../lookup.js";
 import { existingType, isTypeName, typeMeant } from "../types.js";
 import type { Cursor, Token } from "./cursor.js";
-import { readName } from "./names.js";
+import { plainName, readName } from "./names.js";
 
 /** The words that end a column's type. */
 const AFTER_TYPE = (
@@ -19,7 +18,7 @@ export class Types {
   /** What follows CREATE TYPE or CREATE DOMAIN. A domain's constraints are passed over. */
   create(statement: Cursor, isDomain: boolean): void {
     statement.take("IF NOT EXISTS");
-    const key = keyOf(readName(statement, "the type's name").parts);
+    const key = plainName(readName(statement, "the type's name").parts);
     const isDefined = (statement.take("AS", "FROM") || isDomain) && !statement.sees("(", "RANGE", "TABLE");
     // DuckDB can take an enum's labels from a query.
     const isListed = !statement.sees("ENUM") || (statement.peek(1)?.inner[0]?.kind ?? "string") === "string";
@@ -35,7 +34,7 @@ export class Types {
 
   /** What follows ALTER TYPE. If an enum's labels change, gives its type so far and the opaque one that replaces it. */
   alter(statement: Cursor): readonly [SqlType | undefined, SqlType] | undefined {
-    const key = keyOf(readName(statement, "the type's name").parts);
+    const key = plainName(readName(statement, "the type's name").parts);
     if (!statement.sees("ADD VALUE", "RENAME VALUE")) return undefined;
     const before = this.created.get(key);
     this.created.set(key, existingType(key));
@@ -57,14 +56,9 @@ export class Types {
   /** `rest` is what follows the name, such as `[]`. */
   named(parts: readonly string[], rest = ""): SqlType | undefined {
     const type =
-      parts.length === 1 && isTypeName(parts[0] ?? "") ? undefined : this.created.get(keyOf(parts));
+      parts.length === 1 && isTypeName(parts[0] ?? "") ? undefined : this.created.get(plainName(parts));
     return type && type + rest;
   }
-}
-
-function keyOf(parts: readonly string[]): string {
-  const { name, schema = "" } = placeOf(parts);
-  return (isDefaultSchema(schema) ? name : parts.join(".")).toLowerCase();
 }
 
 function builtin(name: Token, rest: string, item: Cursor, isQualified: boolean): SqlType {

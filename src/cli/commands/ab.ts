@@ -67,7 +67,7 @@ async function run(textA: string, textB: string, paths: string[], options: Optio
     throw new UsageError("the variant `engine` has no plan to show unless it is run", { help: "add --run" });
   }
   checkTables(options, options.run ?? false);
-  const { checkOutput, writeOutput } = await import("../../lab/files.js");
+  const { checkOutput, writeOutput } = await import("../../io/output.js");
   const { HTML_MARK } = await import("../../lab/html/page.js");
   if (html !== undefined) checkOutput(html, HTML_MARK);
 

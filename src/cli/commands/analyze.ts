@@ -82,7 +82,7 @@ async function run(argument: string | undefined, options: Options): Promise<void
     throw new UsageError("--sample reads local data, and takes no --engine");
   const sample = options.sample ? await queriesIn(options.queries ?? []) : undefined;
   const { analyze } = await import("../../engines/analyze.js");
-  const { summarize } = await import("../../catalog/summary.js");
+  const { summarize } = await import("../text/catalog.js");
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
   try {

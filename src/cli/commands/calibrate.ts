@@ -51,7 +51,7 @@ export function register(program: Command): void {
 async function run(paths: string[], options: Options): Promise<void> {
   const { out, runs } = options;
   checkTables(options, true);
-  const { writeOutput } = await import("../../lab/files.js");
+  const { writeOutput } = await import("../../io/output.js");
   const { WEIGHTING_MARK, weightingFile, weightingName } = await import("../../lab/calibrate/weighting.js");
   const { calibrate, LEAST_QUERIES } = await import("../../lab/calibrate/index.js");
   const { loadVariant } = await import("../../lab/variant.js");

@@ -31,7 +31,7 @@ export function register(program: Command): void {
 async function run(paths: readonly string[], { table, out, partition }: Options): Promise<void> {
   const { editCatalog } = await import("../../catalog/edit.js");
   const { importInto } = await import("../../catalog/import/index.js");
-  const { summarize } = await import("../../catalog/summary.js");
+  const { summarize } = await import("../text/catalog.js");
   const { readStandardInput, readText } = await import("../../io/files.js");
 
   const files: { path: string; text: string }[] = [];

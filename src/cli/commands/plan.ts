@@ -73,7 +73,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const explaining = why ? "--why" : whyNot ? "--why-not" : trace && "--trace";
   if (explaining && (format === "sql" || format === "dot"))
     throw new UsageError(`${explaining} needs --format text or json`);
-  const { checkOutput, writeOutput } = await import("../../lab/files.js");
+  const { checkOutput, writeOutput } = await import("../../io/output.js");
   const { HTML_MARK } = await import("../../lab/html/page.js");
   if (html !== undefined) checkOutput(html, HTML_MARK);
   const { loadVariant, switched } = await import("../../lab/variant.js");

@@ -44,7 +44,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const { vary, steps, html } = options;
   checkTables(options, false);
   if (vary.length > 2) throw new UsageError("--vary can be given once or twice");
-  const { checkOutput, writeOutput } = await import("../../lab/files.js");
+  const { checkOutput, writeOutput } = await import("../../io/output.js");
   const { HTML_MARK } = await import("../../lab/html/page.js");
   if (html !== undefined) checkOutput(html, HTML_MARK);
 

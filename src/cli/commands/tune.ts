@@ -70,7 +70,7 @@ export function register(program: Command): void {
 async function run(paths: string[], options: Options): Promise<void> {
   const { vary, out, html, runs, data, engine, schema, inPlace, fresh } = options;
   checkTables(options, true);
-  const { checkOutput, writeOutput } = await import("../../lab/files.js");
+  const { checkOutput, writeOutput } = await import("../../io/output.js");
   const { HTML_MARK } = await import("../../lab/html/page.js");
   const { TUNED, TUNED_MARK, tunedFile } = await import("../../lab/tune/wording.js");
   const { gridsOf } = await import("../../lab/tune/plans.js");

@@ -54,8 +54,7 @@ async function run(model: string, options: Options, command: Command): Promise<v
   )
     throw new UsageError("tables serve only the queries of --queries", { help: "add --queries PATH" });
   const { verify } = await import("../../verify/index.js");
-  const { formatProblem, formatRivals, formatSummary, formatVerdicts } =
-    await import("../../verify/report.js");
+  const { formatProblem, formatRivals, formatSummary, formatVerdicts } = await import("../text/verify.js");
   const verdicts = await verify(model, {
     seed,
     effort,

@@ -1,16 +1,16 @@
 import { sum } from "simple-statistics";
 import { printable } from "../../io/printable.js";
+import { figureColumns } from "../../lab/ab/figures.js";
 import { SIDES, type AbReport, type ComparedQuery } from "../../lab/ab/report.js";
 import { stakes } from "../../lab/ab/summary.js";
 import {
   changeOf,
-  figureColumns,
   findings,
   headline,
   methodOf,
   nameOf,
   paramLine,
-  REGRET_LEGEND,
+  regretLegend,
   remarks,
   tagsOf,
   treeOf,
@@ -116,7 +116,7 @@ function queryTable(report: AbReport): string[] {
     rows,
     `l${"r".repeat(columns.length)}l`,
   );
-  const legend = report.a.planner && report.b.planner ? paragraph(REGRET_LEGEND) : [];
+  const legend = report.a.planner && report.b.planner ? paragraph(regretLegend(report)) : [];
   return [...lines, ...legend.map((line) => paint("dim", line))];
 }
 

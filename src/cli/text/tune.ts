@@ -1,5 +1,6 @@
 import { printable } from "../../io/printable.js";
-import type { TunedParam, TuneReport } from "../../lab/tune/index.js";
+import type { TunedParam } from "../../lab/tune/choose.js";
+import type { TuneReport } from "../../lab/tune/index.js";
 import {
   heldOutTable,
   type Stretch,

@@ -4,13 +4,12 @@ import { EngineError, type ProfileNode, type RunOptions, type Settings } from ".
 import type { Query } from "../../runtime/algebra/operators.js";
 import type { PhysicalNode, Plan } from "../../runtime/physical.js";
 import type { Planner } from "../../runtime/planner.js";
-import { operatorsOf } from "../../sql/columns.js";
-import { bareQuery, writeSql } from "../../sql/index.js";
+import { writeSql } from "../../sql/index.js";
 import { RowCounter, type ActualRows } from "../actual-rows.js";
 import { type Answer, compareAnswers, type Comparison } from "../answers/index.js";
 import { preorder } from "../nodes.js";
 import { notRun } from "../not-run.js";
-import { Session, type RunSettings } from "../session.js";
+import { type RunSettings, Session, unplannedSql } from "../session.js";
 import type { BoundQuery, Workload } from "../workload.js";
 
 export interface MeasureSettings extends RunSettings {
@@ -67,9 +66,6 @@ export class Stopwatch {
   readonly session: Session;
   readonly runs: number;
   private readonly counter: RowCounter;
-  /** The queries are in the dialect of another system than the engine. */
-  private readonly translated: boolean;
-
   constructor(
     private readonly settings: MeasureSettings,
     workload: Workload,
@@ -77,7 +73,6 @@ export class Stopwatch {
     this.session = new Session(settings, workload.signal);
     this.counter = new RowCounter(settings.engine, this.session.limits);
     this.runs = settings.runs ?? 5;
-    this.translated = (workload.dialect ?? settings.engine.target) !== settings.engine.target;
   }
 
   async measure(query: BoundQuery, entrantA: Entrant, entrantB: Entrant): Promise<Measurement> {
@@ -101,14 +96,13 @@ export class Stopwatch {
     return { a: runA, b: runB, sameSql, ...comparison };
   }
 
-  private runner({ sql, bound }: BoundQuery, entrant: Entrant): Runner {
+  private runner(query: BoundQuery, entrant: Entrant): Runner {
     const { engine, limits, pinned } = this.session;
     return {
       entrant,
-      sql:
-        entrant.plan || this.translated || operatorsOf(bound.root).some(({ kind }) => kind === "Extension")
-          ? writeSql(entrant.plan?.query ?? bound, { target: engine.target })
-          : bareQuery(sql, engine.target),
+      sql: entrant.plan
+        ? writeSql(entrant.plan.query, { target: engine.target })
+        : unplannedSql(query, engine.target),
       options: entrant.plan ? pinned : { ...limits, settings: entrant.settings },
       times: [],
     };
@@ -136,9 +130,7 @@ export class Stopwatch {
     const timeoutMs = Math.max(COMPARISON.leastMs, COMPARISON.timeouts * this.session.limits.timeoutMs);
     const answer = ({ sql, options }: Runner): Answer => ({ sql, options: { ...options, timeoutMs } });
     try {
-      return await this.session.use((engine) =>
-        compareAnswers(engine, query, [answer(a), answer(b)], this.translated),
-      );
+      return await this.session.use((engine) => compareAnswers(engine, query, [answer(a), answer(b)]));
     } catch (error) {
       if (!(error instanceof EngineError) || this.session.ended) throw error;
       return { sameRows: undefined, comparisonError: error };

@@ -1,5 +1,5 @@
 import { mean, median, quantile, sampleWithReplacement, sum } from "simple-statistics";
-import { seeded } from "../random.js";
+import { seeded } from "../../verify/random.js";
 
 /** One query's times on both sides, in milliseconds. */
 export interface Timings {

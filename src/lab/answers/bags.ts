@@ -1,5 +1,5 @@
 import type { Cell, Engine, Result, RunOptions } from "../../engines/engine.js";
-import { kindOfType, type SqlType } from "../../runtime/algebra/types.js";
+import { isNumber, kindOfType, type SqlType } from "../../runtime/algebra/types.js";
 
 // Compares results as bags inside the engine, in standard SQL. At most two rows come back.
 
@@ -40,8 +40,7 @@ export const columnNames = (count: number): string[] => Array.from({ length: cou
 export const table = (sql: string, width: number): string =>
   `(\n${sql}\n) AS result(${columnNames(width).join(", ")})`;
 
-export const isNumeric = (type: SqlType): boolean =>
-  ["integer", "decimal", "double"].includes(kindOfType(type) ?? "");
+export const isNumeric = (type: SqlType): boolean => isNumber(kindOfType(type));
 
 export async function describe(engine: Engine, sql: string, options: RunOptions): Promise<Bag> {
   return { sql, types: (await engine.columns(sql, options)).map(({ type }) => type) };

@@ -197,7 +197,8 @@ export class Freedom {
     );
     const keys = [...partition, ...keysOf(this.firm(order))];
     if (touchy.length === 0 || !(await this.probes.ties(input, scope, keys))) return undefined;
-    // Each number goes to a row with known keys. Where a condition reads it, that is more use than the other columns.
+    // Under ties, either the row numbers are open, or the columns other than the keys are. If a condition reads the
+    // number, take the latter, which keeps the count of rows determined.
     const number = touchy.find(({ name, column }) => name === "row_number" && this.tested.has(column));
     if (number) this.leaveAllBut(input, keys, "rows tie in row_number() or DISTINCT ON");
     for (const call of touchy)

@@ -1,6 +1,7 @@
 import type { Cell, Engine, RunOptions } from "../../engines/engine.js";
 import type { Column, Columns } from "../../runtime/algebra/column.js";
 import type { Limit, LogicalPlan, Query } from "../../runtime/algebra/operators.js";
+import { DEFAULT_DIALECT } from "../../runtime/algebra/scalars/systems.js";
 import { count, plural } from "../view/quantity.js";
 import { type Bag, Bags, columnNames, describe, digest, numbered, type Part, type Surplus } from "./bags.js";
 import { Freedom } from "./freedom.js";
@@ -26,13 +27,12 @@ const SHOWN = { columns: 8, characters: 60 };
 /**
  * Compares two answers to `query`, without fetching them. Each step is dearer than the one before, and most
  * queries end at the first: digests, then the rows themselves, then only what the query determines of them.
- * `translated` says that the query was written for another system than the engine.
+ *
  */
 export async function compareAnswers(
   engine: Engine,
   query: Query,
   [a, b]: readonly [Answer, Answer],
-  translated = false,
 ): Promise<Comparison> {
   const bags = [await describe(engine, a.sql, a.options), await describe(engine, b.sql, b.options)] as const;
   const width = bags[0].types.length;
@@ -56,7 +56,7 @@ export async function compareAnswers(
     same &&= x.hashes[i] === y.hashes[i] || !(await new Bags(engine, sources, parts, options).differ());
   if (same) return { sameRows: true };
 
-  const closer = new CloserLook(engine, query, bags, options, translated);
+  const closer = new CloserLook(engine, query, bags, options);
   const comparison = await closer.compare();
   if (!comparison.difference || x.rows === y.rows) return comparison;
   return {
@@ -77,12 +77,16 @@ class CloserLook {
     private readonly query: Query,
     private readonly bags: readonly [Bag, Bag],
     private readonly options: RunOptions,
-    translated: boolean,
   ) {
     const slack = new Map<Column, number>();
     this.optimized = { ...options, mode: undefined };
     this.probes = new Probes(engine, this.optimized, query, slack);
-    this.freedom = new Freedom(query.root, this.probes, slack, translated);
+    this.freedom = new Freedom(
+      query.root,
+      this.probes,
+      slack,
+      (query.dialect ?? DEFAULT_DIALECT) !== engine.target,
+    );
   }
 
   async compare(): Promise<Comparison> {

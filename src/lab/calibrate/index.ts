@@ -1,22 +1,19 @@
-import { checkCatalog } from "../../catalog/index.js";
 import { median, quantile, shuffle, sum } from "simple-statistics";
-import { CostcError } from "../../runtime/errors.js";
+import { CostcError, orNothing } from "../../runtime/errors.js";
 import type { Query } from "../../runtime/algebra/operators.js";
 import type { Cost, PhysicalNode, Plan } from "../../runtime/physical.js";
 import type { ParamInfo } from "../../runtime/planner.js";
+import { seeded } from "../../verify/random.js";
 import { RowCounter, type ActualRows } from "../actual-rows.js";
 import { preorder } from "../nodes.js";
-import { seeded } from "../random.js";
 import { Session, type RunSettings } from "../session.js";
-import { DEFAULT_MODEL, loadVariant, withSettings, type LoadedVariant } from "../variant.js";
-import { eachQuery, failed, succeeded, type FailedQuery, type Workload } from "../workload.js";
+import { type LoadedVariant, variantFor, withSettings } from "../variant.js";
+import { eachQuery, failed, type FailedQuery, type Job, succeeded } from "../workload.js";
 import { fit, type Finding, fitScale } from "./fit.js";
 import { observe, type Observation } from "./observe.js";
 import { findLinear, type Settings } from "./probe.js";
 
-export interface CalibrateRequest extends Workload {
-  /** A variant, as on the command line. `hive` by default. */
-  readonly model?: string | LoadedVariant | undefined;
+export interface CalibrateRequest extends Job {
   /** `runs` are timed after a warm-up; 3 by default. */
   readonly run: RunSettings & { readonly runs?: number | undefined };
 }
@@ -69,8 +66,7 @@ export const LEAST_QUERIES = 3;
 
 /** Runs each query's plan, and fits the model's linear params to the times of its operators. */
 export async function calibrate(request: CalibrateRequest): Promise<CalibrateReport> {
-  const model = await loadVariant(request.model ?? DEFAULT_MODEL, request);
-  checkCatalog(request.catalog, [model.planner], request);
+  const model = await variantFor(request);
   const { planner, variant } = model;
   if (timeComponents(model).length === 0 && planner.model.objective.length === 0) {
     const help = "calibration needs a `minimize`, or a component such as `component cpu: Time`";
@@ -193,7 +189,9 @@ function fitSamples(model: LoadedVariant, samples: readonly Sample[], { engine }
     if (!candidates.includes(param)) return { ...entry, reason: "estimates or rules read it too" };
     if (finding?.kind !== "fitted") return { ...entry, reason: reasonOf(finding, names) };
     const after = Number(finding.value.toPrecision(4));
-    if (allows(model, { ...current, [param.name]: after }))
+    if (
+      orNothing(() => model.planner.params(withSettings(model.variant, { ...current, [param.name]: after })))
+    )
       return { ...entry, after, standardError: finding.standardError };
     return { ...entry, reason: "the best fit is outside its range" };
   });
@@ -233,14 +231,4 @@ function reasonOf(finding: Finding | undefined, names: readonly string[]): strin
   if (finding.kind === "unused") return "no measured operator depends on it";
   if (finding.kind !== "confounded") return "the timings are too noisy to fix it";
   return `the data cannot tell it from ${finding.others.map((i) => names[i]).join(" and ")}`;
-}
-
-function allows({ planner, variant }: LoadedVariant, settings: Settings): boolean {
-  try {
-    planner.params(withSettings(variant, settings));
-    return true;
-  } catch (error) {
-    if (error instanceof CostcError) return false;
-    throw error;
-  }
 }

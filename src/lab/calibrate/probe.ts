@@ -1,4 +1,4 @@
-import { CostcError } from "../../runtime/errors.js";
+import { orNothing } from "../../runtime/errors.js";
 import type { ParamInfo } from "../../runtime/planner.js";
 
 export type Settings = Readonly<Record<string, number>>;
@@ -22,15 +22,8 @@ export function findLinear(
   predict: Predict,
 ): LinearParam[] {
   const base = predict(current);
-  const attempt = (changes: Settings): readonly number[] | undefined => {
-    try {
-      return predict({ ...current, ...changes });
-    } catch (error) {
-      if (error instanceof CostcError) return undefined;
-      throw error;
-    }
-  };
-
+  const attempt = (changes: Settings): readonly number[] | undefined =>
+    orNothing(() => predict({ ...current, ...changes }));
   const linear: LinearParam[] = [];
   let together: Settings = {};
   let expected = base;

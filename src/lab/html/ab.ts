@@ -1,16 +1,16 @@
 import { median, quantile, sum } from "simple-statistics";
 import type { Plan } from "../../runtime/physical.js";
+import { figureColumns } from "../ab/figures.js";
 import { SIDES, type AbReport, type ComparedQuery, type Side } from "../ab/report.js";
 import { stakes, timeRatio } from "../ab/summary.js";
 import {
   changeOf,
-  figureColumns,
   findings,
   headline,
   methodOf,
   nameOf,
   paramLine,
-  REGRET_LEGEND,
+  regretLegend,
   remarks,
   tagsOf,
   treeOf,
@@ -42,7 +42,7 @@ export function abHtml(report: AbReport): string {
     </header>
     ${ratios(report)}
     <h2>Queries</h2>
-    ${a.planner && b.planner && markup`<p class="soft">${REGRET_LEGEND}</p>`}
+    ${a.planner && b.planner && markup`<p class="soft">${regretLegend(report)}</p>`}
     ${queryTable(report)}
     <h2>Plans</h2>
     <p class="soft">Those that matter most come first. ● marks what the other plan lacks.${report.method && " An actual count in red is where an estimate goes wrong."}</p>

@@ -5,7 +5,7 @@ import { qError } from "../actual-rows.js";
 import type { Axis } from "../sweep/axis.js";
 import type { ParamValue } from "../../runtime/planner.js";
 import { planName } from "../sweep/wording.js";
-import type { TunedParam } from "../tune/index.js";
+import type { TunedParam } from "../tune/choose.js";
 import { count, digits, literal, milliseconds, times } from "../view/quantity.js";
 import { Markup } from "./page.js";
 

@@ -1,4 +1,5 @@
-import type { TunedParam, TuneReport } from "../tune/index.js";
+import type { TunedParam } from "../tune/choose.js";
+import type { TuneReport } from "../tune/index.js";
 import { heldOutTable, tuneFindings, tuneHeadline } from "../tune/wording.js";
 import { literal } from "../view/quantity.js";
 import { timeChart } from "./charts.js";

@@ -1,6 +1,6 @@
 import { CostcError } from "../../runtime/errors.js";
 import type { ParamInfo, ParamValue } from "../../runtime/planner.js";
-import { withSettings, type LoadedVariant } from "../variant.js";
+import { type Feedback, type LoadedVariant, withSettings } from "../variant.js";
 
 /** A param and the values that it takes. */
 export interface Axis {
@@ -51,4 +51,9 @@ export function parseAxis(text: string, { planner, variant }: LoadedVariant, ste
 
 export function between(scale: Axis["scale"], low: number, high: number, share: number): number {
   return scale === "log" ? low * (high / low) ** share : low + (high - low) * share;
+}
+
+export function warnOfUnread(axes: readonly Axis[], { onWarning }: Feedback): void {
+  for (const { param } of axes)
+    if (param.readBy.length === 0) onWarning?.(`${param.name} is read by no formula, so it changes nothing`);
 }

@@ -1,15 +1,12 @@
-import { checkCatalog } from "../../catalog/index.js";
 import { CostcError } from "../../runtime/errors.js";
 import type { Plan } from "../../runtime/physical.js";
 import type { ParamValue } from "../../runtime/planner.js";
 import { shapeOf } from "../nodes.js";
-import { DEFAULT_MODEL, loadVariant, withSettings, type LoadedVariant } from "../variant.js";
-import { eachQuery, type BoundQuery, type FailedQuery, type Workload } from "../workload.js";
-import { between, parseAxis, type Axis } from "./axis.js";
+import { type LoadedVariant, variantFor, withSettings } from "../variant.js";
+import { type BoundQuery, eachQuery, type FailedQuery, type Job } from "../workload.js";
+import { type Axis, between, parseAxis, warnOfUnread } from "./axis.js";
 
-export interface SweepRequest extends Workload {
-  /** A variant, as on the command line. `hive` by default. */
-  readonly model?: string | LoadedVariant | undefined;
+export interface SweepRequest extends Job {
   /** One or two of `NEt=15ns/B..15000ns/B` or `smoothing=Backoff,Log`. */
   readonly vary: readonly string[];
   /** Points along each range, before flips are narrowed down. 17 by default. */
@@ -46,16 +43,12 @@ const MOST_HALVINGS = 64;
 
 /** Finds where each query's plan flips as one or two params vary. */
 export async function sweep(request: SweepRequest): Promise<SweepReport> {
-  const model = await loadVariant(request.model ?? DEFAULT_MODEL, request);
-  checkCatalog(request.catalog, [model.planner], request);
+  const model = await variantFor(request);
   const axes = request.vary.map((text) => parseAxis(text, model, request.steps ?? 17));
   const [x, y, third] = axes;
   if (!x || third || x.param === y?.param)
     throw new CostcError("a sweep varies one param, or two different ones");
-  for (const { param } of axes) {
-    if (param.readBy.length === 0)
-      request.onWarning?.(`${param.name} is read by no formula, so it changes nothing`);
-  }
+  warnOfUnread(axes, request);
   return {
     model,
     axes,

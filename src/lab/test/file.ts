@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { nearest } from "../../runtime/suggest.js";
-import { readText } from "../../io/files.js";
+import { isFolder, readText } from "../../io/files.js";
 import { CostcError, type Place } from "../../runtime/errors.js";
-import { isFolder } from "../files.js";
 import type { QueryText } from "../workload.js";
 
 // The format of `.plans` files.

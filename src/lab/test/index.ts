@@ -1,25 +1,23 @@
-import { checkCatalog } from "../../catalog/index.js";
-import { EngineError, type RunOptions } from "../../engines/engine.js";
-import { fileError } from "../../io/files.js";
+import { isRefusal, type RunOptions } from "../../engines/engine.js";
+import { writeText } from "../../io/output.js";
 import { CostcError } from "../../runtime/errors.js";
 import type { Plan } from "../../runtime/physical.js";
 import type { ModelInfo } from "../../runtime/planner.js";
-import { bareQuery, writeSql } from "../../sql/index.js";
+import { writeSql } from "../../sql/index.js";
 import { compareAnswers, type Comparison } from "../answers/index.js";
 import { preorder } from "../nodes.js";
-import { type RunSettings, Session } from "../session.js";
-import { DEFAULT_MODEL, type LoadedVariant, loadVariant, withMore } from "../variant.js";
+import { type RunSettings, Session, unplannedSql } from "../session.js";
+import { type LoadedVariant, variantFor, withMore } from "../variant.js";
 import { Describer } from "../view/describe.js";
 import { logicalOutline, physicalOutline } from "../view/outline.js";
 import { isOperatorRule, KIND_OF_RULE, ruleNamed } from "../view/rules.js";
 import { planTree } from "../view/tree.js";
-import { type BoundQuery, succeeded, eachQuery, failed, type Workload } from "../workload.js";
+import { type BoundQuery, eachQuery, failed, type Job, succeeded } from "../workload.js";
 import { type Case, type PlansFile, type Stage, withPlans, type Word } from "./file.js";
 
-export interface TestRequest extends Omit<Workload, "queries"> {
+export interface TestRequest extends Omit<Job, "queries"> {
   readonly files: readonly PlansFile[];
-  /** A variant, as on the command line. `hive` by default. */
-  readonly model?: string | LoadedVariant | undefined;
+
   /** Writes the present plans into the cases that pass all their other checks. */
   readonly update?: boolean | undefined;
   /** Checks that each plan gives its query's rows. */
@@ -46,8 +44,7 @@ export const passed = ({ errors, changes, updated }: CaseResult): boolean =>
 
 /** Plans the query of each case, and holds the plan against what the case says of it. */
 export async function testPlans(request: TestRequest): Promise<CaseResult[]> {
-  const model = await loadVariant(request.model ?? DEFAULT_MODEL, request);
-  checkCatalog(request.catalog, [model.planner], request);
+  const model = await variantFor(request);
   const session = request.run && new Session(request.run, request.signal);
   const warnings = new Set<string>();
   const results: CaseResult[] = [];
@@ -72,7 +69,7 @@ export async function testPlans(request: TestRequest): Promise<CaseResult[]> {
       if (updated) updates.set(each, plans);
       results.push({ case: each, errors, changes, updated });
     }
-    if (updates.size > 0) await save(file.path, withPlans(file, updates));
+    if (updates.size > 0) await writeText(file.path, withPlans(file, updates));
   }
   for (const warning of warnings) request.onWarning?.(warning);
   return results;
@@ -97,7 +94,7 @@ async function checkCase(
     return expected.join("\n") === actual.join("\n") ? [] : [{ stage, expected, actual }];
   });
   const errors = unmetLines(each, plan, planner.model, file);
-  const difference = session && (await differentRows(session, query, plan, request));
+  const difference = session && (await differentRows(session, query, plan));
   if (difference)
     errors.push(new CostcError(`its plan (B) gives other rows than the query (A): ${difference}`));
   return { plans, errors, changes };
@@ -150,40 +147,21 @@ function unmetLines(
   );
 }
 
-async function differentRows(
-  session: Session,
-  { sql, bound }: BoundQuery,
-  plan: Plan,
-  { dialect }: TestRequest,
-): Promise<string | undefined> {
+async function differentRows(session: Session, query: BoundQuery, plan: Plan): Promise<string | undefined> {
   const { target } = session.engine;
-  const translated = (dialect ?? target) !== target;
-  const own = translated ? writeSql(bound, { target }) : bareQuery(sql, target);
-  const planned = writeSql(plan.query, { target });
+  const [own, planned] = [unplannedSql(query, target), writeSql(plan.query, { target })];
   const compare = (a: RunOptions, b: RunOptions): Promise<Comparison> =>
     session.use((engine) =>
-      compareAnswers(
-        engine,
-        bound,
-        [
-          { sql: own, options: a },
-          { sql: planned, options: b },
-        ],
-        translated,
-      ),
+      compareAnswers(engine, query.bound, [
+        { sql: own, options: a },
+        { sql: planned, options: b },
+      ]),
     );
   const written = { ...session.limits, mode: "written" } as const;
   const { difference } = await compare(session.limits, session.pinned).catch((error: unknown) => {
     // The engine's optimizer may move an expression to where it fails, which is no fault of the plan.
-    if (error instanceof EngineError && error.failure === "failed") return compare(written, written);
+    if (isRefusal(error)) return compare(written, written);
     throw error;
   });
   return difference;
-}
-
-async function save(path: string, text: string): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, text).catch((cause: unknown) => {
-    throw fileError("write", path, cause);
-  });
 }

@@ -59,13 +59,13 @@ export class Grid {
     return corners.map((steps) => coarse.pointAt(steps));
   }
 
-  /** Of the points that hang together with `start` and pass a test, the one furthest from any that does not. */
+  /** The innermost point of the connected region around `start` whose points pass a test. */
   middleOf(start: number, isInside: (point: number) => boolean): number {
     const region = new Set([start]);
     for (const point of region)
       for (const next of this.neighbours(point)) if (next !== undefined && isInside(next)) region.add(next);
 
-    // Peels it from the outside in.
+    // Removes the region's border again and again, and keeps the last layer.
     let core = [...region];
     for (let inner = core; inner.length > 0 && this.neighbours(start).length > 0;) {
       core = inner;

@@ -1,20 +1,17 @@
-import { checkCatalog } from "../../catalog/index.js";
 import { EngineError } from "../../engines/engine.js";
 import { CostcError } from "../../runtime/errors.js";
-import type { ParamValue, Settings } from "../../runtime/planner.js";
 import { type RunSettings, Session } from "../session.js";
-import type { Axis } from "../sweep/axis.js";
-import { DEFAULT_MODEL, type LoadedVariant, loadVariant } from "../variant.js";
-import { eachQuery, failed, type FailedQuery, succeeded, type Workload } from "../workload.js";
+import { warnOfUnread } from "../sweep/axis.js";
+import { type LoadedVariant, variantFor } from "../variant.js";
+import { eachQuery, failed, type FailedQuery, type Job, succeeded } from "../workload.js";
+import { type Choice, choose, SURELY_BETTER, type TunedParam } from "./choose.js";
 import { confirm, type HeldOut, unchanged } from "./confirm.js";
 import type { Grid } from "./grid.js";
 import { gridsOf, isFine, mapPlans, QueryPlans } from "./plans.js";
 import { RunBook, type Saving } from "./runs.js";
 import { plansAt, Training } from "./train.js";
 
-export interface TuneRequest extends Workload {
-  /** The variant to start from, as on the command line. `hive` by default. */
-  readonly model?: string | LoadedVariant | undefined;
+export interface TuneRequest extends Job {
   /** Each like `NEt=15ns/B..15000ns/B` or `smoothing=Backoff,Log`. */
   readonly vary: readonly string[];
   /** `runs` is of each held-out plan, after a warm-up: 7 by default. */
@@ -32,18 +29,6 @@ export interface TuneRequest extends Workload {
  * - `unfinished`: the budget ran out, or the job was stopped.
  */
 export type Outcome = "improved" | "unconfirmed" | "good already" | "too few" | "unfinished";
-
-export interface TunedParam {
-  readonly axis: Axis;
-  readonly before: ParamValue;
-  /** What did best on the training queries, and what is recommended. */
-  readonly best: ParamValue;
-  readonly after: ParamValue;
-  /** The values around the best that do as well. */
-  readonly region: readonly [low: ParamValue, high: ParamValue];
-  /** The weighted time at each of the axis's values, with the other params at their best. */
-  readonly ms: readonly number[];
-}
 
 export interface TuneReport {
   readonly model: LoadedVariant;
@@ -74,18 +59,11 @@ const DEFAULT_BUDGET_MS = 600_000;
 /** The shares of the budget by which planning and training end. Confirming has the rest. */
 const [PLANNED_BY, TRAINED_BY] = [0.25, 0.65];
 const TRAINING_RUNS = 4;
-/** Totals count as equal within the scatter of the runs, but within these factors at least and at most. */
-const [SURELY_EQUAL, SURELY_BETTER] = [1.02, 1.05];
-
 /** Finds the values of some params under which a workload runs fastest, and confirms them on queries that it held out. */
 export async function tune(request: TuneRequest): Promise<TuneReport> {
-  const model = await loadVariant(request.model ?? DEFAULT_MODEL, request);
-  checkCatalog(request.catalog, [model.planner], request);
+  const model = await variantFor(request);
   const grids = gridsOf(request.vary, model);
-  for (const { param } of grids[0]?.axes ?? [])
-    if (param.readBy.length === 0)
-      request.onWarning?.(`${param.name} is read by no formula, so it changes nothing`);
-
+  warnOfUnread(grids[0]?.axes ?? [], request);
   const { budgetMs = DEFAULT_BUDGET_MS, run, saving, onProgress } = request;
   const entries = await eachQuery(
     request,
@@ -194,55 +172,4 @@ function distinct(queries: readonly QueryPlans[]): QueryPlans[] {
     else first.set(each.sql[0] as string, each);
   }
   return [...first.values()].filter(({ count }) => count > 0);
-}
-
-interface Choice {
-  readonly settings: Settings;
-  /** The least total of all, and that of the chosen values. */
-  readonly leastMs: number;
-  readonly bestMs: number;
-  readonly params: readonly Omit<TunedParam, "after">[];
-}
-
-/** The middle of the region with the least weighted time. A param that makes no difference there stays as it is. */
-function choose(grid: Grid, training: Training, { planner, variant }: LoadedVariant): Choice {
-  const totals = training.totals();
-  const least = Math.min(...totals);
-  const tolerance = Math.min(
-    SURELY_BETTER,
-    Math.max(SURELY_EQUAL, training.scatterAt(totals.indexOf(least))),
-  );
-  const isAsGood = (point: number | undefined): boolean => (totals[point ?? -1] ?? NaN) <= tolerance * least;
-  let point = grid.middleOf(totals.indexOf(least), isAsGood);
-  const own = planner.params(variant);
-  const idle = grid.axes.map(({ param, values, rest }, i) => {
-    const line = grid.line(point, i);
-    if (rest !== own[param.name] || !line.every(isAsGood)) return false;
-    point =
-      line[
-        values.findIndex((value) => (typeof value === "number" ? value >= Number(rest) : value === rest))
-      ] ?? point;
-    return true;
-  });
-  const params = grid.axes.map((axis, i) => {
-    const line = grid.line(point, i);
-    const step = line.indexOf(point);
-    let [low, high] = [step, step];
-    while (axis.scale !== "listed" && isAsGood(line[low - 1])) low--;
-    while (axis.scale !== "listed" && isAsGood(line[high + 1])) high++;
-    const [before, valueAt] = [
-      own[axis.param.name] as ParamValue,
-      (at: number) => axis.values[at] as ParamValue,
-    ];
-    const region = [valueAt(low), valueAt(high)] as const;
-    return {
-      axis,
-      before,
-      best: idle[i] ? before : valueAt(step),
-      region,
-      ms: line.map((each) => totals[each] as number),
-    };
-  });
-  const settings = Object.fromEntries(params.map(({ axis, best }) => [axis.param.name, best]));
-  return { settings, leastMs: least, bestMs: totals[point] as number, params };
 }

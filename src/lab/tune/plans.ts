@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { DialectName } from "../../backends/index.js";
-import { CostcError } from "../../runtime/errors.js";
+import { CostcError, orNothing } from "../../runtime/errors.js";
 import type { Settings } from "../../runtime/planner.js";
 import { writeSql } from "../../sql/index.js";
 import { shapeOf } from "../nodes.js";
@@ -12,7 +12,7 @@ import { Grid } from "./grid.js";
 const MOST_POINTS = 7_000;
 const MOST_STEPS = 257;
 /** The settings are out of range together, or give no plan that can be written. */
-export const NO_PLAN = -1;
+const NO_PLAN = -1;
 
 /** One query's distinct plans. To an engine, those with the same SQL are one. */
 export class QueryPlans {
@@ -34,12 +34,7 @@ export class QueryPlans {
   }
 
   planAt(settings: Settings): number {
-    try {
-      return this.plan(settings);
-    } catch (error) {
-      if (error instanceof CostcError) return NO_PLAN;
-      throw error;
-    }
+    return orNothing(() => this.plan(settings)) ?? NO_PLAN;
   }
 
   private plan(settings: Settings): number {

@@ -2,7 +2,8 @@ import { printable } from "../../io/printable.js";
 import type { ParamValue } from "../../runtime/planner.js";
 import { literal, milliseconds, plural, ratioFormat, times } from "../view/quantity.js";
 import { weightingText } from "../weighting.js";
-import type { TunedParam, TuneReport } from "./index.js";
+import type { TunedParam } from "./choose.js";
+import type { TuneReport } from "./index.js";
 
 // What the terminal, the HTML report and the written weighting say.
 

@@ -11,7 +11,7 @@ import { shortened } from "./values.js";
 import type { Working } from "./workings.js";
 
 /** What stopped a rule, from the earliest stage to the latest. */
-export const CAUSES = ["pattern", "condition", "unchanged", "preempted", "property", "cost"] as const;
+const CAUSES = ["pattern", "condition", "unchanged", "preempted", "property", "cost"] as const;
 
 export type Cause = (typeof CAUSES)[number];
 
@@ -126,7 +126,7 @@ export class Sightings {
     if (!rival || byProgress(sighting, rival) < 0) this.best.set(sighting.lead.key, sighting);
   }
 
-  /** The furthest first. A miss of the pattern is news only if nothing got further, or in the chosen plan. */
+  /** The furthest first. A mismatch of the pattern is shown only if nothing got further, or in the chosen plan. */
   findings(inquiry: Inquiry, onlyInPlan = false): Finding[] {
     const all = [...this.best.values()].filter(({ isInPlan }) => isInPlan || !onlyInPlan).sort(byProgress);
     return all

@@ -26,7 +26,7 @@ const DEEPEST_OBSTACLE = 3;
 const ANYTHING: Closeness = { hits: 0, misses: [] };
 
 /** Negative if `a` is the closer. */
-export const byCloseness = (a: Closeness, b: Closeness): number =>
+const byCloseness = (a: Closeness, b: Closeness): number =>
   a.misses.length - b.misses.length || b.hits - a.hits;
 
 const closest = (all: Closeness[]): Closeness | undefined => all.sort(byCloseness)[0];

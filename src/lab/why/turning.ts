@@ -1,4 +1,4 @@
-import { CostcError } from "../../runtime/errors.js";
+import { orNothing } from "../../runtime/errors.js";
 import type { ParamInfo, ParamValue, Planner, Variant } from "../../runtime/planner.js";
 import { withSettings } from "../variant.js";
 import { literal } from "../view/quantity.js";
@@ -40,14 +40,8 @@ export function turningParams(
   const untried = params.findIndex((param) => {
     if (performance.now() > deadline) return true;
     const from = values[param.name] as ParamValue;
-    const outcome = (value: ParamValue): Outcome => {
-      try {
-        return isUsed(withSettings(variant, { [param.name]: value }));
-      } catch (error) {
-        if (error instanceof CostcError) return "invalid";
-        throw error;
-      }
-    };
+    const outcome = (value: ParamValue): Outcome =>
+      orNothing(() => isUsed(withSettings(variant, { [param.name]: value }))) ?? "invalid";
     for (const to of turningValues(param, from, outcome)) {
       const distance = typeof to === "number" ? Math.abs(Math.log(to / Number(from))) : Math.log(2);
       found.push({ param: param.name, from: literal(from, param), to: literal(to, param, 3), distance });

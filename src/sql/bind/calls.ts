@@ -65,7 +65,7 @@ export function bindCall(scope: Scope, call: Call): Scalar {
     );
   }
   checkCall(scope, call, callee);
-  // A translation has no clauses: its aggregates stay where they are, and get those of the call that it replaces.
+  // In a translation's template, an aggregate stays a plain call. The writer gives it the DISTINCT and OVER of the original.
   if (scope.operands && record) return bindInvocation(scope, call, name, record);
   if (call.over) {
     const { windows } = scope;
@@ -82,7 +82,7 @@ export function bindCall(scope: Scope, call: Call): Scalar {
   if (isAggregate(binder, call)) return bindAggregate(scope, call, callee);
   if (record?.kind === "scalar") return bindScalar(scope, call, name, record);
 
-  // Only among a SELECT's results could it be an aggregate or make rows.
+  // A function of unknown kind can be an aggregate or make rows only where those may stand.
   const kind = !call.form && !scope.lambda && (scope.windows ?? scope.groups) ? "unknown" : "scalar";
   const scalar = bindInvocation(scope, call, name, { ...UNKNOWN_SCALAR, ...record, kind });
   return scope.groups?.mention(scalar, call.at) ?? scalar;

@@ -60,7 +60,7 @@ export interface Part {
   bind(binder: Binder): Relation | From;
 }
 
-/** Which outcome of a condition is all that its reader can see. */
+/** Whether the reader of a condition only asks if it is true, or only if it is false. It then need not tell NULL from the other. */
 export type Truth = "true" | "false" | "any";
 
 /** An operator of a model. */

@@ -1,11 +1,12 @@
 import { ref } from "../build.js";
 import { contains } from "../parse/children.js";
-import type { Expression, Query, Select } from "../parse/syntax.js";
+import type { Expression, Grouping, Query, Select } from "../parse/syntax.js";
+import { LIMITS, type Source, type Span } from "../source.js";
 import { aggregatesHere, isAggregate, isUnknownCall } from "./calls.js";
 import type { Scope } from "./context.js";
 import { SelectGenerators } from "./generators.js";
 import type { Steps } from "./stage.js";
-import { Aggregation, type BoundKey, expandGrouping } from "./groups.js";
+import { Aggregation, type BoundKey, type Sets } from "./groups.js";
 import { byOrdinal, type Output } from "./items.js";
 import { fieldsNamed, implicitMeaning } from "./names.js";
 
@@ -100,4 +101,29 @@ function impliedKeys(
     keys.push({ kind: "literal", type: "integer", text: String(index + 1), at: output.at });
   });
   return keys;
+}
+
+/** The sets of keys that a GROUP BY list stands for. */
+function expandGrouping(source: Source, parts: readonly Grouping[]): Sets {
+  const check = (count: number, at: Span): void => {
+    if (count > LIMITS.groupingSets)
+      throw source.pastLimit(at, "there are too many grouping sets", "groupingSets");
+  };
+  const product = (a: Sets, b: Sets, at: Span): Sets => {
+    check(a.length * b.length, at);
+    return a.flatMap((x) => b.map((y) => [...x, ...y]));
+  };
+  const expand = (part: Grouping): Sets => {
+    if (part.kind === "keys") return [part.keys];
+    if (part.kind === "sets") return part.parts.flatMap(expand);
+    const units = part.parts.map((unit) => {
+      if (unit.kind !== "keys")
+        throw source.error(unit.at, `${part.kind.toUpperCase()} takes expressions, not grouping sets`);
+      return unit.keys;
+    });
+    if (part.kind === "cube")
+      return units.reduce((sets: Sets, unit) => product(sets, [unit, []], part.at), [[]]);
+    return [...units.map((_, dropped) => units.slice(0, units.length - dropped).flat()), []];
+  };
+  return parts.reduce((sets: Sets, part) => product(sets, expand(part), part.at), [[]]);
 }

@@ -10,8 +10,9 @@ import {
 } from "../../runtime/algebra/scalars/index.js";
 import type { SqlType } from "../../runtime/algebra/types.js";
 import { cast, compare, integer, ref } from "../build.js";
-import type { Expression, Grouping } from "../parse/syntax.js";
-import { LIMITS, type Source, type Span } from "../source.js";
+import { groupingMasks } from "../columns.js";
+import type { Expression } from "../parse/syntax.js";
+import type { Span } from "../source.js";
 import type { Binder, Groups, Invocation, Scope } from "./context.js";
 import type { Output } from "./items.js";
 
@@ -35,32 +36,7 @@ export class Calls {
   }
 }
 
-type Sets = readonly (readonly Expression[])[];
-
-/** The sets of keys that a GROUP BY list stands for. */
-export function expandGrouping(source: Source, parts: readonly Grouping[]): Sets {
-  const check = (count: number, at: Span): void => {
-    if (count > LIMITS.groupingSets)
-      throw source.pastLimit(at, "there are too many grouping sets", "groupingSets");
-  };
-  const product = (a: Sets, b: Sets, at: Span): Sets => {
-    check(a.length * b.length, at);
-    return a.flatMap((x) => b.map((y) => [...x, ...y]));
-  };
-  const expand = (part: Grouping): Sets => {
-    if (part.kind === "keys") return [part.keys];
-    if (part.kind === "sets") return part.parts.flatMap(expand);
-    const units = part.parts.map((unit) => {
-      if (unit.kind !== "keys")
-        throw source.error(unit.at, `${part.kind.toUpperCase()} takes expressions, not grouping sets`);
-      return unit.keys;
-    });
-    if (part.kind === "cube")
-      return units.reduce((sets: Sets, unit) => product(sets, [unit, []], part.at), [[]]);
-    return [...units.map((_, dropped) => units.slice(0, units.length - dropped).flat()), []];
-  };
-  return parts.reduce((sets: Sets, part) => product(sets, expand(part), part.at), [[]]);
-}
+export type Sets = readonly (readonly Expression[])[];
 
 export interface BoundKey {
   readonly scalar: Scalar;
@@ -120,7 +96,7 @@ export class Aggregation implements Groups {
     this.sets = sets.map((set) => [...new Set(set.flatMap((key) => bound.get(key) ?? []))]);
   }
 
-  /** The key that is written just so. This finds the constants, subqueries and volatile keys that `restate` does not. */
+  /** The key with the same text as this expression. It finds the constants, subqueries and volatile keys that `restate` does not. */
   keyWritten(expression: Expression): Column | undefined {
     return this.keysByText.get(this.rows.binder.source.excerpt(expression.at));
   }
@@ -142,9 +118,7 @@ export class Aggregation implements Groups {
       return key;
     });
     const keys = given.length > 0 ? given : [...this.inputs.keys()];
-    const masks = this.sets.map((set) =>
-      keys.reduce((bits, key) => bits * 2n + (set.includes(key) ? 0n : 1n), 0n),
-    );
+    const masks = groupingMasks(this.sets, keys);
     const { set } = this;
     if (!set) return cast(integer(0), type);
     const conditions = masks.slice(1).map((_, index) => compare("Eq", ref(set), integer(index)));

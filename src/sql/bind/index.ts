@@ -158,7 +158,7 @@ export class QueryBinder implements Binder {
     if (query.body.kind === "values" || (query.body.kind === "select" && query.body.from.length === 0))
       this.spend("tables", query.at);
     for (const cte of query.ctes) this.ctes.declare(cte, outer);
-    // One sorted whole is among the results that SORT BY allows.
+    // SORT BY orders each partition, so one total order is a right result.
     const sorted = query.layout ? { ...query, order: { items: query.layout.sorted, all: false } } : query;
     const relation = bindBody(this, sorted, outer);
     this.queryDepth--;

@@ -84,7 +84,7 @@ export function bindCast(binder: Binder, syntax: Of<"cast">, operand: Scalar): S
   const meant = typeMeant(type);
   if (meant) throw source.error(at, `unknown type \`${spelling}\``, `did you mean \`${meant}\`?`);
   const kind = kindOfType(type);
-  // A number or a text keeps its cast, which gives it its type.
+  // A string that is cast to a number or to text keeps the cast, since only that gives it its size.
   if (operand.kind === "Literal" && operand.value.kind === "string" && !isNumber(kind) && kind !== "string") {
     const { text } = operand.value;
     const value = parsed(operand.value, type);

@@ -60,7 +60,7 @@ function asOutput({ source }: Binder, query: Query, key: Expression): Expression
 }
 
 function limited(binder: Binder, { limit, offset, paging }: Query, relation: Relation): Relation {
-  // Its text is written back.
+  // A LIMIT with a parameter is written back as text.
   if (paging) return relation;
   const count = rowCount(binder, "LIMIT", limit) ?? Infinity;
   const skipped = rowCount(binder, "OFFSET", offset) ?? 0;

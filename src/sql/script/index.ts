@@ -1,7 +1,7 @@
 import { TEMPORARY } from "../../catalog/lookup.js";
 import type { Query } from "../../runtime/algebra/operators.js";
 import { type Catalog, plainTable, type Table } from "../../runtime/algebra/table.js";
-import { CostcError } from "../../runtime/errors.js";
+import { CostcError, orNothing } from "../../runtime/errors.js";
 import type { BinderOptions } from "../bind/context.js";
 import { QueryBinder, type ScriptView } from "../bind/index.js";
 import { words } from "../dialect.js";
@@ -275,15 +275,5 @@ export class ScriptReader {
     const standsAlone = this.options.goesBack || (binder.inlined.size === 0 && this.used === undefined);
     const sql = standsAlone ? source.text : writeQuery(bound, this.options.system, undefined);
     return { sql, bound, at, around, filled, settings: this.settings };
-  }
-}
-
-/** A query that reads a table which cannot be made out will say so. */
-function orNothing<T>(make: () => T): T | undefined {
-  try {
-    return make();
-  } catch (error) {
-    if (error instanceof CostcError) return undefined;
-    throw error;
   }
 }

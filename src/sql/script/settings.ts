@@ -15,7 +15,7 @@ export function assignmentIn(statement: string): Assignment | undefined {
   return key === undefined ? undefined : { key: key.replace(/["`]/g, ""), value };
 }
 
-/** A script's own settings. A value never changes, so each query can keep the one that it met. */
+/** A script's own settings. They are immutable, so each query keeps those that held where it stands. */
 export class Settings {
   constructor(
     /** By key in lower case: the value, and the statement that gave it. */

@@ -166,7 +166,7 @@ function readCreate(p: Parser): Effect {
   };
 }
 
-/** The first word of each item in parentheses, which in `STRUCT<a: INT, b: INT>` is one too many. */
+/** The first word of each item in parentheses. A comma in a type, as in `STRUCT<a: INT, b: INT>`, adds a false one. */
 function leadingNames(p: Parser): string[] {
   const names: string[] = [];
   const last = p.closing();

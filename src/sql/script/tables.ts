@@ -39,7 +39,7 @@ export class Tables {
     return [...((hasSchemas && defaultSchema?.split(".")) || []), ...name];
   }
 
-  /** Bare names now mean this schema's tables. Unless it `isFixed`, the catalog's may be only their namesakes. */
+  /** After USE. If a variable names the schema, a later run may read other tables of these names, so no key is trusted. */
   use(schema: string, isFixed: boolean): void {
     this.freeze(({ source }) => source !== undefined);
     this.distrust((table) => !isFixed || !table.schema);
@@ -52,7 +52,7 @@ export class Tables {
     this.distrust(() => true);
   }
 
-  /** Its keys were declared or checked for other rows, and so were those that refer to it. */
+  /** After a write, the table's keys may no longer hold, nor the foreign keys that refer to it. */
   written(name: Parts): void {
     const table = this.find(name);
     // A write to a view goes to its tables.
@@ -69,7 +69,7 @@ export class Tables {
     for (const name of this.uncommitted.splice(0)) this.replace(name, undefined);
   }
 
-  /** If it `stays`, it is there in a shape that is not known. */
+  /** Forgets a table. With `stays`, as after ALTER, it still exists, and so still hides others of its name. */
   drop(name: Parts, stays: boolean): void {
     this.beforeChanging(name);
     const item = this.find(name);

@@ -56,7 +56,7 @@ interface Use {
   readonly type: SqlType;
 }
 
-export class Untranslatable extends CostcError {}
+class Untranslatable extends CostcError {}
 
 /** Restates the scalars of one system in another. Each keeps its value, and a type that holds it. */
 export class Translator {
@@ -172,7 +172,7 @@ export class Translator {
 
   private direct(use: Use): Scalar | undefined {
     const signatures = (this.table && signaturesOf(this.table).get(use.name)) ?? [];
-    // A conversion is the last resort, as it is for an engine.
+    // As in an engine, a signature that fits as it is comes before one that needs an implicit cast.
     for (const converts of [false, true])
       for (const signature of signatures) {
         const operands = this.fitted(signature, use, converts);

@@ -10,8 +10,8 @@ import type {
 import type { Scalar } from "../../runtime/algebra/scalar.js";
 import { isBarrier } from "../../runtime/algebra/facts/barriers.js";
 import { traitsOf } from "../../runtime/algebra/scalars/index.js";
-import { nullOf, project, ref } from "../build.js";
-import { columnsIn, producedBy } from "../columns.js";
+import { counting, nullOf, project, ref } from "../build.js";
+import { columnsIn, groupingMasks, producedBy } from "../columns.js";
 import { scratchColumn } from "./lower.js";
 import type { Bindings, Select } from "./select.js";
 import { including, type Needed, type Statement } from "./statement.js";
@@ -85,12 +85,7 @@ function aggregate(out: Statement, node: Aggregate, needed: Needed): Select {
     select.groupBy = list(node.keys.map(out.scalars(select).column), ",");
   } else if (calls.length === 0) {
     // Without an aggregate in its select list, the query would not give exactly one row.
-    group(
-      out,
-      select,
-      [],
-      [{ column: scratchColumn("n", "bigint"), name: "count", arguments: [], distinct: false }],
-    );
+    group(out, select, [], [counting(scratchColumn("n", "bigint"))]);
     return out.nest(select);
   }
   group(out, select, node.keys, calls);
@@ -111,9 +106,7 @@ export function writeGroupingSets(out: Statement, node: GroupingSets, needed: Ne
   const select = stored.size === keys.length ? below : out.nest(below);
   const { column } = out.scalars(select);
   const mask = keys.length > 0 ? target.groupingMask(keys.map(column)) : "0";
-  const masks = node.sets.map((set) =>
-    keys.reduce((bits, key) => bits * 2n + (set.includes(key) ? 0n : 1n), 0n),
-  );
+  const masks = groupingMasks(node.sets, keys);
   const sets = new Set(
     node.sets.map(
       (set) =>
@@ -138,7 +131,7 @@ export function writeGroupingSets(out: Statement, node: GroupingSets, needed: Ne
       select.bindings.set(node.set, { kind: "once", text: `CASE ${mask} ${arms} END` });
     return out.nest(select);
   }
-  // GROUPING cannot tell a repeated set from its twin: each is computed once, and joined to its numbers.
+  // GROUPING cannot tell two equal sets apart. So each distinct set is computed once, and joined to a table of its positions.
   select.bindings.set(node.set, { kind: "once", text: mask });
   const grouped = out.nest(select);
   const [alias, bits, index] = [out.alias("sets"), target.quote("mask"), target.quote("set")];

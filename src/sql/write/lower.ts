@@ -3,7 +3,7 @@ import type { Apply, Call, Definition, Join, Limit, LogicalPlan } from "../../ru
 import type { Conjuncts, Scalar } from "../../runtime/algebra/scalar.js";
 import { type SqlType, compareExactly } from "../../runtime/algebra/types.js";
 import { isVolatile, typeOf } from "../../runtime/algebra/scalars/index.js";
-import { apply, compare, filter, integer, isNull, not, project, ref, TRUE } from "../build.js";
+import { apply, compare, counting, filter, integer, isNull, not, project, ref, TRUE } from "../build.js";
 import { columnsIn, producedBy } from "../columns.js";
 
 // SQL has no words for Single and Mark joins. Here they become left joins that an engine can hash.
@@ -72,10 +72,6 @@ function joinGrouped(node: Join | Apply, calls: (keys: readonly Column[]) => Cal
   const input = project(filter(node.right, condition.rightOnly), define);
   const right: LogicalPlan = { kind: "Aggregate", input, keys: [...keys], calls: calls([...keys]) };
   return { ...node, joinKind: "Left", right, on: [...on, ...condition.leftOnly], mark: undefined };
-}
-
-function counting(column: Column): Call {
-  return { column, name: "count", arguments: [], distinct: false };
 }
 
 function moreThan(count: Column, limit: number): Scalar {

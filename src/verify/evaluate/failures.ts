@@ -22,8 +22,7 @@ export function spansTables(conjunct: Scalar): "yes" | "perhaps" | "no" {
 
 /**
  * Whether an engine could meet a failure in the plan by testing something early. `seen` has the values of each
- * column. A conjunct that spans tables is no licence to compute a part of it on one table, so it counts only
- * with `spanning`.
+ * column. A conjunct over several tables counts only with `spanning`, as it does not justify computing a part of it on one table.
  */
 export function failsIfEarly(
   root: LogicalPlan,

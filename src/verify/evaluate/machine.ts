@@ -1,6 +1,7 @@
 import type { Cell, Row } from "../../engines/engine.js";
 import type { Column, Columns } from "../../runtime/algebra/column.js";
 import type { Conjuncts, Scalar } from "../../runtime/algebra/scalar.js";
+import { ref } from "../../sql/build.js";
 import type { Database } from "../database.js";
 import type { Choose } from "./calls.js";
 import { asBoolean, comparedAs, fail, Failure, Malformed } from "./cells.js";
@@ -80,8 +81,7 @@ export class Machine {
   }
 
   picker(picked: Columns, columns: Columns, outer: Columns): (row: Row) => Row {
-    const refs = picked.map((column): Scalar => ({ kind: "Ref", column }));
-    return this.mapper(refs, columns, outer);
+    return this.mapper(picked.map(ref), columns, outer);
   }
 
   compile(scalar: Scalar, columns: Columns, outer: Columns): Thunk {

@@ -12,7 +12,7 @@ import {
   type LogicalPlan,
   scalarsOf,
 } from "../../runtime/algebra/operators.js";
-import { outputs } from "../../runtime/algebra/facts/columns.js";
+import { generatedBy, outputs } from "../../runtime/algebra/facts/columns.js";
 import { isVolatileNode } from "../../runtime/algebra/facts/repeatable.js";
 import { kindOfType, typeNamed } from "../../runtime/algebra/types.js";
 import { freeIn, operatorsOf } from "../../sql/columns.js";
@@ -216,7 +216,7 @@ function compileGenerate(node: Generate, scope: Scope): Relation {
       return length <= MAX_PAIRS ? Array.from({ length }, (_, at) => start + at * step) : unsupported();
     };
   });
-  const added = [...generators.flatMap(({ columns }) => columns), ...(position ? [position] : [])];
+  const added = generatedBy(node);
   const expand = (row: Row): Row[] => {
     const lists = sequences.map((sequence) => sequence(row));
     const length = Math.max(0, ...lists.map((list) => list.length));

@@ -91,7 +91,7 @@ export class Program {
     return !other.failure && !sameBag(run.rows, other.rows);
   }
 
-  /** The query's rows, unless an engine may fail on it as another plan did. */
+  /** The query's rows, if it must succeed although the other plan failed. `undefined` if an engine could fail on it too. */
   rowsDespite(database: Database, failure: Run["failure"]): readonly Row[] | undefined {
     const seen = new Map<number, Set<Cell>>();
     const watched = new Program(this.query, new Machine(seen));

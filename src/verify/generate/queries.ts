@@ -1,6 +1,7 @@
 import type { Pattern } from "../../compiler/ir/expressions.js";
 import type { Columns } from "../../runtime/algebra/column.js";
 import type { LogicalPlan, Query } from "../../runtime/algebra/operators.js";
+import { counting } from "../../sql/build.js";
 import type { Built, Context } from "./context.js";
 import { conjuncts, definition, focus, someColumns } from "./fields.js";
 import { isScalar } from "./hints.js";
@@ -73,7 +74,7 @@ function placed(context: Context, core: (outer: Columns) => Built): Built {
   const input = random.nested(() => core([]));
   if (place === "alone" && input.columns.length > 0) return input;
   const column = context.column("count", "bigint");
-  const calls = [{ column, name: "count", arguments: [], distinct: false }];
+  const calls = [counting(column)];
   return {
     plan: { kind: "Aggregate", input: input.plan, keys: [], calls },
     columns: [column],

@@ -3,11 +3,9 @@ import type { Pattern } from "../../compiler/ir/expressions.js";
 import type { Column, Columns } from "../../runtime/algebra/column.js";
 import { generatedBy, outputs } from "../../runtime/algebra/facts/columns.js";
 import type { JoinKind, LogicalPlan, Merge } from "../../runtime/algebra/operators.js";
-import type { Scalar } from "../../runtime/algebra/scalar.js";
 import type { Table } from "../../runtime/algebra/table.js";
-import { makeValue } from "../../runtime/algebra/value.js";
 import { commonTypeOf } from "../../sql/bind/operators.js";
-import { ref } from "../../sql/build.js";
+import { apply, integer, ref } from "../../sql/build.js";
 import { ODD } from "../tables.js";
 import { beside, type Built, type Context, fieldOf, type Reach } from "./context.js";
 import { declared } from "./declared.js";
@@ -170,7 +168,7 @@ export function operator(
         .slice(0, 3)
         .map((column) => ({
           column: context.column("g", column.type),
-          value: { kind: "Ref" as const, column },
+          value: ref(column),
         }));
       const copies = outputs(keys);
       const sets = context.list(field("sets"), random.pick([1, 2, 2, 3]), () =>
@@ -196,18 +194,14 @@ export function operator(
     case "Generate": {
       const from = input("input");
       const scalars = new Scalars(context, from);
-      const whole = (value: number): Scalar => ({
-        kind: "Literal",
-        value: makeValue("integer", String(value)),
-      });
       const generators = context.list(field("generators"), random.pick([1, 1, 1, 2]), () => {
-        const stop: Scalar = {
-          kind: "Function",
-          name: "%",
-          arguments: [scalars.make("integer", -1), whole(4)],
-        };
+        const stop = apply("%", scalars.make("integer", -1), integer(4));
         const name = random.pick(["range", "generate_series"]);
-        return { columns: [context.column("n", "bigint")], name, arguments: [whole(random.below(2)), stop] };
+        return {
+          columns: [context.column("n", "bigint")],
+          name,
+          arguments: [integer(random.below(2)), stop],
+        };
       });
       const position = random.chance(0.5) ? context.column("position", "bigint") : undefined;
       const isOuter = context.constant(field("outer"), () => random.chance(0.4));

@@ -2,8 +2,8 @@ import { dialect } from "../../backends/duckdb/dialect.js";
 import type { Pattern } from "../../compiler/ir/expressions.js";
 import type { Column, Columns } from "../../runtime/algebra/column.js";
 import type { CompareOp, Scalar } from "../../runtime/algebra/scalar.js";
-import { makeValue } from "../../runtime/algebra/value.js";
 import { choice } from "../../sql/bind/operators.js";
+import { integer, literal } from "../../sql/build.js";
 import { type Context, fieldOf, type Reach } from "./context.js";
 import { hazardous } from "./hazards.js";
 import {
@@ -198,7 +198,7 @@ export class Scalars {
         };
       }
       case "Like": {
-        const text: Scalar = { kind: "Literal", value: makeValue("string", random.pick(LIKE_PATTERNS)) };
+        const text = literal("string", random.pick(LIKE_PATTERNS));
         const b = this.make("string", depth, field("b"));
         const plain = b.kind === "Literal" || context.narrow(field("b")) === undefined;
         return { kind, a: this.make("string", depth, field("a")), b: plain && random.chance(0.8) ? text : b };
@@ -258,7 +258,7 @@ export class Scalars {
     const divides = (name === "/" || name === "%") && !forms;
     const operands = parameters.map((of, i): Scalar => {
       if (i === 0) return this.make(of, depth, forms?.[i]);
-      if (divides) return { kind: "Literal", value: makeValue("integer", context.pick(["2", "1", "-2"])) };
+      if (divides) return integer(context.pick([2, 1, -2]));
       return context.random.chance(0.5)
         ? this.make(of, depth, forms?.[i])
         : this.bound(of, depth, forms?.[i], of);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { lexer } from "../../../grammar/tokens.js";
 import { locate, standardModules } from "../../../src/compiler/resolve/sources.js";
+import { seeded } from "../../../src/verify/random.js";
 import { casesIn, here } from "../check/support.js";
 
 /** `COSTC_FUZZ=20 COSTC_SEED=7` runs twenty times as long, on other mutants. */
@@ -8,11 +9,8 @@ export const SCALE = Number(process.env.COSTC_FUZZ ?? 1);
 export const SEED = Number(process.env.COSTC_SEED ?? 1);
 
 export function randomSource(seed: number) {
-  let state = seed * 2654435761;
-  const below = (limit: number) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  };
+  const random = seeded(seed);
+  const below = (limit: number) => Math.floor(random() * limit);
   return { below, pick: <Item>(items: readonly Item[]) => items[below(items.length)]! };
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { checkJoins, treeOf } from "../../../src/backends/spark/driver/explain.js";
+import { checkJoins } from "../../../src/backends/spark/driver/departures.js";
+import { treeOf } from "../../../src/backends/spark/driver/explain.js";
 
 import { preorder } from "../../../src/lab/nodes.js";
 

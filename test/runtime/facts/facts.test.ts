@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadTables } from "../../../src/engines/index.js";
+import { loadTables } from "../../../src/engines/tables.js";
 import { isRepeatable } from "../../../src/runtime/library/index.js";
 import { copyRel } from "../../../src/runtime/library/copy.js";
 import { type LogicalPlan, mapInputs } from "../../../src/runtime/algebra/operators.js";

@@ -12,13 +12,13 @@ import { pairsOf } from "../../../catalog/partitions.js";
 import { named, nameOf, select } from "../../../catalog/names.js";
 import { statisticsKind } from "../../../catalog/types.js";
 import { kindOfType } from "../../../runtime/algebra/types.js";
-import type { AnalyzeRequest, RunOptions } from "../../../engines/engine.js";
+import { type AnalyzeRequest, type RunOptions, unlessRefused } from "../../../engines/engine.js";
 import type { DataFile } from "../../../engines/files.js";
 import { describeColumns } from "./columns.js";
 import { Definitions } from "./definitions.js";
 import { identifier, string } from "./quote.js";
 import { FILE_COLUMN } from "./selection.js";
-import { type Session, unlessRefused } from "./session.js";
+import type { Session } from "./session.js";
 import { columnStatistics, PARTITION_COLUMN, partitionStatistics } from "./statistics.js";
 import { blaming, type TableSource } from "./tables.js";
 

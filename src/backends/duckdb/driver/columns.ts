@@ -2,11 +2,11 @@ import type { ColumnEntry, TableEntry } from "../../../catalog/file.js";
 import { partsOf } from "../../../catalog/lookup.js";
 import { named } from "../../../catalog/names.js";
 import { existingType } from "../../../catalog/types.js";
-import type { RunOptions } from "../../../engines/engine.js";
+import { type RunOptions, unlessRefused } from "../../../engines/engine.js";
 import { canonicalType } from "../../../runtime/algebra/spellings.js";
 import { typeNamed } from "../../../runtime/algebra/types.js";
 import { identifier, string } from "./quote.js";
-import { type Session, unlessRefused } from "./session.js";
+import type { Session } from "./session.js";
 
 interface SerializedType {
   readonly id: string;

@@ -3,13 +3,12 @@ import { version } from "@duckdb/node-api";
 import type { Contents } from "../../../catalog/file.js";
 import { readSchema, type Schema } from "../../../catalog/schema/index.js";
 import type { Warn } from "../../../catalog/text.js";
-import { declaredFor } from "../../../engines/declared.js";
-import type { Engine, Finding, Question, RunOptions } from "../../../engines/engine.js";
+import { declaredFor } from "../../../engines/local.js";
+import type { ComparisonSql, Engine, Finding, Question, RunOptions } from "../../../engines/engine.js";
 import { type Data, findData } from "../../../engines/files.js";
 import { aliasing, placedAs } from "./aliases.js";
 import { analyzeTables, environmentOf } from "./analyze.js";
 import { checkClaim } from "./claims.js";
-import { comparison } from "./comparison.js";
 import { MAX_CSV_COLUMNS } from "./csv/reader.js";
 import { COUNTERPARTS, profile } from "./profile.js";
 import { pattern } from "./quote.js";
@@ -32,16 +31,23 @@ export interface DuckDbOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-interface LocalEngine extends Engine {
+export interface LocalEngine extends Engine {
   check(question: Question, options: RunOptions): Promise<Finding>;
   sampler(options: RunOptions): Promise<Sampler>;
 }
+
+export const comparison: ComparisonSql = {
+  textType: "VARCHAR",
+  doubleType: "DOUBLE",
+  hash: (texts) => `hash(${texts.join(", ")})`,
+  position: "row_number() OVER ()",
+};
 
 /** DuckDB in this process. It never writes to the data. */
 export async function openDuckDb(options: DuckDbOptions = {}): Promise<Engine> {
   const { inMemory = false, threads, signal } = options;
   const data = options.data === undefined ? undefined : findData(options.data);
-  const schema = await readSchema(options.schema);
+  const schema = readSchema(options.schema);
   const mounting = { schema: data ? declaredFor(data, schema) : [], copy: () => inMemory, signal };
   const config: Record<string, string> = threads === undefined ? {} : { threads: String(threads) };
   return open(data, mounting, config, [options.listed ?? { tables: [] }, { tables: schema }]);

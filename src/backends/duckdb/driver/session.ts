@@ -12,6 +12,7 @@ import {
   type Result,
   type RunOptions,
   type Settings,
+  unlessRefused,
 } from "../../../engines/engine.js";
 import { refusedSetting, unknownSetting } from "../../../engines/settings.js";
 import { named, nameOf } from "../../../catalog/names.js";
@@ -23,7 +24,7 @@ const DISABLED: Readonly<Record<Mode, readonly string[]>> = {
   pinned: REORDERING,
   written: [],
 };
-// Without those row counts, DuckDB takes a build side for as large as its table, and compresses even a small
+// Without its join order's estimates, DuckDB takes a build side for as large as its table, and compresses even a small
 // one's columns on both sides of the join. A plan without joins keeps compression, which speeds up grouping.
 const DISABLED_FOR_PINNED_JOINS = ["compressed_materialization"];
 const DISABLED_FOR_TRUE_ROWS = ["join_filter_pushdown", "statistics_propagation"];
@@ -182,18 +183,6 @@ export class Session {
     await this.connection.run(resets.join("") + settings);
     this.settings = settings;
   }
-}
-
-/** `undefined` if DuckDB refuses the statement. */
-export function unlessRefused<T>(
-  work: Promise<T>,
-  onRefusal?: (cause: string) => void,
-): Promise<T | undefined> {
-  return work.catch((error: unknown) => {
-    if (!(error instanceof EngineError) || error.failure !== "failed") throw error;
-    onRefusal?.(error.message.split("\n")[0] ?? "");
-    return undefined;
-  });
 }
 
 function settingsFor(sql: string, { mode = "optimized", trueRows, settings = {} }: ProfileOptions): string {

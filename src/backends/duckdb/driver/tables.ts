@@ -3,7 +3,7 @@ import type { TableEntry } from "../../../catalog/file.js";
 import { type Placed, tableLike } from "../../../catalog/lookup.js";
 import type { Schema } from "../../../catalog/schema/index.js";
 import { CostcError } from "../../../runtime/errors.js";
-import { EngineError } from "../../../engines/engine.js";
+import { isRefusal } from "../../../engines/engine.js";
 import type { FileTable } from "../../../engines/files.js";
 import { isPart } from "../../../engines/formats.js";
 import { withTextTypes } from "./columns.js";
@@ -74,7 +74,7 @@ export async function blaming<T>(path: string, work: () => Promise<T>): Promise<
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof EngineError) || error.failure !== "failed") throw error;
+    if (!isRefusal(error)) throw error;
     if (error.message.includes("state machine reached an invalid state"))
       throw new CostcError(`cannot read ${path}: its lines end in more than one way`, {
         help: "end them all in LF, or all in CRLF",

@@ -3,11 +3,11 @@ import { mergeOverloads } from "../../../catalog/functions.js";
 import { tableLike } from "../../../catalog/lookup.js";
 import { sameName } from "../../../catalog/names.js";
 import { existingType } from "../../../catalog/types.js";
-import type { RunOptions, Settings } from "../../../engines/engine.js";
+import { type RunOptions, type Settings, unlessRefused } from "../../../engines/engine.js";
 import { canonicalType } from "../../../runtime/algebra/spellings.js";
 import type { UserFunction } from "../../../runtime/algebra/table.js";
 import { refusedSetting, unknownSetting } from "../../../engines/settings.js";
-import { type Session, unlessRefused } from "./session.js";
+import type { Session } from "./session.js";
 import { listRelations, OWN_SCHEMA } from "./tables.js";
 
 /** What a catalog holds of a database besides its tables. */

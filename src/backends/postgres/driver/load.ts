@@ -9,14 +9,14 @@ import { reconcile } from "../../../catalog/reconcile.js";
 import { tokenize } from "../../../catalog/schema/cursor.js";
 import { readSchema } from "../../../catalog/schema/index.js";
 import type { Warn } from "../../../catalog/text.js";
-import type { Engine, LocalData } from "../../../engines/engine.js";
+import { type Engine, type LocalData, unlessRefused } from "../../../engines/engine.js";
 import { readText } from "../../../io/files.js";
 import { canonicalType } from "../../../runtime/algebra/spellings.js";
 import { typeNamed } from "../../../runtime/algebra/types.js";
 import { CostcError } from "../../../runtime/errors.js";
 import { doubleQuoted, singleQuoted } from "../../../sql/write/standard.js";
 import { target } from "../target.js";
-import { type Session, unlessRefused } from "./session.js";
+import type { Session } from "./session.js";
 import { declarationsOf, listRelations, sqlName } from "./tables.js";
 
 /** Within the database's folder, where PGlite can read it. */
@@ -33,7 +33,7 @@ export async function loadData(
   const { openDuckDb } = await import("../../duckdb/driver/index.js");
   const source = await openDuckDb({ data, schema, signal });
   try {
-    const declarations = await readSchema(schema);
+    const declarations = readSchema(schema);
     const stored = await source.analyze({ computes: "nothing", signal, onWarning: warn });
     const [placed, declared] = reconcile(data === undefined ? declarations : stored, declarations, {
       complete: true,

@@ -4,6 +4,7 @@ import {
   type Result,
   type RunOptions,
   type Settings,
+  unlessRefused,
 } from "../../../engines/engine.js";
 import { canonicalType } from "../../../runtime/algebra/spellings.js";
 import { kindOfType, type SqlType } from "../../../runtime/algebra/types.js";
@@ -143,18 +144,6 @@ export class Session {
       signal?.removeEventListener("abort", cancel);
     }
   }
-}
-
-/** `undefined` if PostgreSQL refuses the statement. */
-export function unlessRefused<T>(
-  work: Promise<T>,
-  onRefusal?: (cause: string) => void,
-): Promise<T | undefined> {
-  return work.catch((error: unknown) => {
-    if (!(error instanceof EngineError) || error.failure !== "failed") throw error;
-    onRefusal?.(error.message.replace(/^PostgreSQL: /, ""));
-    return undefined;
-  });
 }
 
 function readerOf(type: SqlType): (text: string) => Cell {

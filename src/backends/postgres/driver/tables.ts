@@ -1,4 +1,4 @@
-import { type Claim, claimsOf, distrust } from "../../../catalog/constraints.js";
+import { type Claim, claimsOf, distrust, some } from "../../../catalog/constraints.js";
 import type { ColumnEntry, ForeignKeyEntry, IndexEntry, TableEntry } from "../../../catalog/file.js";
 import { reference, selectTables, shortName, wholeName } from "../../../catalog/lookup.js";
 import { sameName } from "../../../catalog/names.js";
@@ -162,12 +162,10 @@ export async function declarationsOf(
     indexes: some(indexes.map(indexOf)),
     columns: columns.map(columnOf),
   };
-  // Constraints bind neither the rows of a table's heirs nor those of another server.
+  // Constraints cover neither the rows of inheriting tables nor those of a foreign table.
   const unbound: Claim[] = kind === "f" || (kind === "r" && relation.hasChildren) ? claimsOf(table) : [];
   return unbound.reduce(distrust, table);
 }
-
-const some = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
 function indexOf({ name, columns, keys, method, unique, pages, options }: RawIndex): IndexEntry {
   return {

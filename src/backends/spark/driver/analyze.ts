@@ -14,7 +14,7 @@ import { statisticsKind } from "../../../catalog/types.js";
 import { CostcError } from "../../../runtime/errors.js";
 import { kindOfType } from "../../../runtime/algebra/types.js";
 import { backticked as quote, escapedString as string } from "../../hive/lexis.js";
-import { type AnalyzeRequest, EngineError, type RunOptions } from "../../../engines/engine.js";
+import { type AnalyzeRequest, isRefusal, type RunOptions } from "../../../engines/engine.js";
 import { type Ask, estimate, measure, type Rows } from "./measure.js";
 import type { Session } from "./session.js";
 
@@ -74,10 +74,6 @@ export async function analyze(session: Session, request: AnalyzeRequest): Promis
     }
   }
   return tables;
-}
-
-function isRefusal(error: unknown): error is EngineError {
-  return error instanceof EngineError && error.failure === "failed";
 }
 
 /** The tables that `names` ask for, or all of the current database. */

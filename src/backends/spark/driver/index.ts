@@ -3,6 +3,7 @@ import type { Plan } from "../../../runtime/physical.js";
 import { backticked as quote } from "../../hive/lexis.js";
 import {
   type AnalyzeRequest,
+  type ComparisonSql,
   type Engine,
   EngineError,
   type ProfileNode,
@@ -12,8 +13,8 @@ import {
 } from "../../../engines/engine.js";
 import { parseAddress } from "./address.js";
 import { analyze, defaultSchemaOf } from "./analyze.js";
-import { comparison } from "./comparison.js";
-import { checkJoins, COUNTERPARTS, type JoinCheck, treeOf } from "./explain.js";
+import { checkJoins, type JoinCheck } from "./departures.js";
+import { COUNTERPARTS, treeOf } from "./explain.js";
 import { Link, PATIENCE_MS } from "./link.js";
 import { Session } from "./session.js";
 import { SessionSettings, settingsFor } from "./settings.js";
@@ -35,6 +36,16 @@ export async function openSpark(url: string, patienceMs = PATIENCE_MS): Promise<
     throw error;
   }
 }
+
+const comparison: ComparisonSql = {
+  textType: "STRING",
+  doubleType: "DOUBLE",
+  // xxhash64 skips a NULL, which would let it change places with its neighbour.
+  hash: (texts) =>
+    `CAST(xxhash64(${texts.map((text) => `${text} IS NULL, ${text}`).join(", ")}) AS DECIMAL(28,0))`,
+  // Spark drops a subquery's ORDER BY unless what reads it is nondeterministic, as this id is.
+  position: "row_number() OVER (ORDER BY monotonically_increasing_id())",
+};
 
 /** It has no `profile`: the Thrift protocol carries no operator's rows or time. */
 export class Spark implements Engine {

@@ -1,4 +1,4 @@
-import { EngineError, type RunOptions, type Settings } from "../../../engines/engine.js";
+import { EngineError, type RunOptions, type Settings, unlessRefused } from "../../../engines/engine.js";
 import { refusedSetting, unknownSetting } from "../../../engines/settings.js";
 import type { Session } from "./session.js";
 import { EXCLUDED_RULES, target } from "../target.js";
@@ -42,10 +42,7 @@ export class SessionSettings {
   /** Refuses a server that costc cannot serve, before anything is changed on it, and then sets the session up. */
   async prepare(label: string): Promise<void> {
     for (const key of SHARING) {
-      const answer = await this.session.query(`SET ${key}`).catch((error: unknown) => {
-        if (error instanceof EngineError && error.failure === "failed") return undefined;
-        throw error;
-      });
+      const answer = await unlessRefused(this.session.query(`SET ${key}`));
       // Spark answers with a key and a value, and Hive with one line.
       if (answer?.columns.length !== 2) throw notSpark(label, answer?.columns.length === 1);
       if (!/^true$/i.test(String(answer.rows[0]?.[1]))) continue;
@@ -81,10 +78,8 @@ export class SessionSettings {
       if (!known.includes(key) && !(/^[\w.]+$/.test(key) && (await this.read(key))))
         throw unknownSetting("Spark", key, known);
       if (Object.hasOwn(ALWAYS, key)) throw refusedSetting(key, value, "costc needs it off");
-      await this.use({ [key]: value }).catch((error: unknown) => {
-        throw error instanceof EngineError && error.failure === "failed"
-          ? refusedSetting(key, value, error.message)
-          : error;
+      await unlessRefused(this.use({ [key]: value }), (cause) => {
+        throw refusedSetting(key, value, cause);
       });
     }
   }

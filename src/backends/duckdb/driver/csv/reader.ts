@@ -1,10 +1,11 @@
 import { basename } from "node:path";
 import type { TableEntry } from "../../../../catalog/file.js";
 import { nameOf, sameName } from "../../../../catalog/names.js";
-import { EngineError } from "../../../../engines/engine.js";
+import { unlessRefused } from "../../../../engines/engine.js";
 import type { FileTable } from "../../../../engines/files.js";
 import { decode } from "../../../../io/files.js";
 import { CostcError } from "../../../../runtime/errors.js";
+import { Names } from "../../../../sql/write/names.js";
 import { fileList, string } from "../quote.js";
 import { checkAlike, type ReadOptions, withPartitions } from "../selection.js";
 import type { Session } from "../session.js";
@@ -66,15 +67,11 @@ export async function csvReader(
 
 /** Blank and repeated fields are named as DuckDB names them. */
 function uniqueNames(fields: readonly string[], header: Layout["header"]): string[] {
-  const taken = new Set<string>();
-  return fields.map((field, at) => {
-    const stem =
-      (header !== "no" && field) || `column${`${at}`.padStart(`${fields.length - 1}`.length, "0")}`;
-    let name = stem;
-    for (let copy = 1; taken.has(name.toLowerCase()); copy++) name = `${stem}_${copy}`;
-    taken.add(name.toLowerCase());
-    return name;
-  });
+  const names = new Names();
+  const digits = String(fields.length - 1).length;
+  return fields.map((field, at) =>
+    names.fresh((header !== "no" && field) || `column${String(at).padStart(digits, "0")}`),
+  );
 }
 
 /** Columns are named by their file's header, or else by position: after the schema, or after another file's header. */
@@ -134,10 +131,8 @@ async function checkedReader(
       call(files, names, `${layout}, ${way}, ${more}`);
   const scan = (way: string): Promise<unknown> =>
     session.query(`SELECT count(COLUMNS(*)) FROM ${reader(way)("hive_partitioning = false")}`, { signal });
-  const failure = (error: unknown): false | Promise<never> =>
-    error instanceof EngineError && error.failure === "failed" ? false : Promise.reject(error);
   const usual = `escape = ${string(quote)}, nullstr = ['', '\\N']`;
-  for (const way of [usual, "escape = '\\'"]) if (await scan(way).catch(failure)) return reader(way);
+  for (const way of [usual, "escape = '\\'"]) if (await unlessRefused(scan(way))) return reader(way);
   await scan(`${usual}, rejects_table = '__costc_errors', rejects_scan = '__costc_scans'`);
   const [odd] = await session.records<Record<string, string>>(
     `FROM __costc_errors JOIN __costc_scans USING (scan_id, file_id) WHERE regexp_matches(csv_line, '\\S') ORDER BY file_path, line LIMIT 1`,

@@ -1,12 +1,13 @@
 import { isAbsolute, relative } from "node:path";
-import type { Row } from "../engines/engine.js";
-import type { Table } from "../runtime/algebra/table.js";
-import type { Place } from "../runtime/errors.js";
-import type { Counterexample, Side } from "./counterexample.js";
-import type { Copies } from "./database.js";
-import type { Verdict } from "./examine.js";
-import { type Outcome, spell } from "./execute.js";
-import type { Rival } from "./rivals.js";
+import type { Row } from "../../engines/engine.js";
+import type { Table } from "../../runtime/algebra/table.js";
+import type { Place } from "../../runtime/errors.js";
+import type { Counterexample, Side } from "../../verify/counterexample.js";
+import type { Copies } from "../../verify/database.js";
+import type { Verdict } from "../../verify/examine.js";
+import { type Outcome, spell } from "../../verify/execute.js";
+import type { Rival } from "../../verify/rivals.js";
+import { table } from "./layout.js";
 
 /** One line, under the heading of `formatVerdicts`, for each rule and fact. */
 export function formatVerdicts(
@@ -20,7 +21,7 @@ export function formatVerdicts(
     ...[v.fired, v.screened, v.executed].map(String),
     paint(v.status, v.status),
   ]);
-  return aligned([heading, ...cells], (column) => column >= 2 && column <= 4).join("\n");
+  return table(heading, cells, "llrrrl").join("\n");
 }
 
 /** Why a rule or fact did not pass. `repeat` is the command that shows it again. */
@@ -93,8 +94,8 @@ function describe(
   return [
     ...(query === undefined ? [] : [`in a part of ${query}`, ""]),
     ...(set.length > 0 ? [`with ${set.join(", ")}`, ""] : []),
-    ...(after ? tables : []).flatMap(({ table, columns: names, rows, copies }) => [
-      `table ${table.name}${declarations(table, names)}`,
+    ...(after ? tables : []).flatMap(({ table: stored, columns: names, rows, copies }) => [
+      `table ${stored.name}${declarations(stored, names)}`,
       ...indent([...grid(names, rows), ...(copies && rows.length > 0 ? [repeated(copies, names)] : [])]),
       "",
     ]),
@@ -150,14 +151,7 @@ function grid(columns: readonly string[], rows: readonly Row[]): string[] {
     : rows.length === 0
       ? ["(no rows)"]
       : [];
-  return [...aligned([columns, ...body], () => false), ...last];
-}
-
-function aligned(rows: readonly (readonly string[])[], toRight: (column: number) => boolean): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const pad = (cell: string, column: number): string =>
-    toRight(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
-  return rows.map((row) => row.map(pad).join("  ").trimEnd());
+  return [...table(columns, body, ""), ...last];
 }
 
 function indent(lines: readonly string[]): string[] {

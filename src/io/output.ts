@@ -1,11 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { fileError } from "../io/files.js";
+import { explaining } from "./files.js";
 import { CostcError } from "../runtime/errors.js";
-
-export function isFolder(path: string): boolean {
-  return explaining("read", path, () => statSync(path).isDirectory());
-}
 
 /** Refuses a path that holds anything but an earlier output, which begins with `mark`. Call it before long work. */
 export function checkOutput(path: string, mark: string): void {
@@ -18,20 +14,17 @@ export function checkOutput(path: string, mark: string): void {
   }
 }
 
-/** Writes `text`, which begins with `mark`, whole or not at all. */
+/** Writes `text`, which begins with `mark`. */
 export async function writeOutput(path: string, mark: string, text: string): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
   checkOutput(path, mark);
+  await writeText(path, text);
+}
+
+/** Writes a file whole or not at all, and makes its folder. */
+export async function writeText(path: string, text: string): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
   explaining("write", path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileAtomic.sync(path, text);
   });
-}
-
-function explaining<T>(action: string, path: string, work: () => T): T {
-  try {
-    return work();
-  } catch (cause) {
-    throw fileError(action, path, cause);
-  }
 }

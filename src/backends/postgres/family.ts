@@ -1,4 +1,7 @@
+// What DuckDB inherits from PostgreSQL, whose parser it took.
+import { type Dialect, words } from "../../sql/dialect.js";
 import { escaping, type Quote } from "../../sql/parse/lexer.js";
+import { isWritten } from "../typing.js";
 
 const LETTERS: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 
@@ -31,3 +34,12 @@ export function escapeString(unicode: boolean): Quote {
     },
   };
 }
+
+export const DIALECT = {
+  keywordFunctions: words(`current_catalog current_date current_role current_schema current_time
+    current_timestamp current_user localtime localtimestamp session_user user`),
+  converts: (operand, type, name) =>
+    type.kind === "string"
+      ? /^(\|\||concat|concat_ws)$/.test(name)
+      : isWritten(operand, "string") && /\w/.test(name),
+} satisfies Partial<Dialect>;
