@@ -1,5 +1,4 @@
 import type { ProfileKind, ProfileNode } from "../../../engines/engine.js";
-import type { Join } from "../../../runtime/algebra/operators.js";
 
 export interface Line {
   readonly text: string;
