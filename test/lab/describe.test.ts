@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { toCatalog } from "../../src/catalog/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
+import { change } from "../../src/lab/view/change.js";
 import { physicalOutline } from "../../src/lab/view/outline.js";
 import { planTree } from "../../src/lab/view/tree.js";
 import { bindQuery } from "../../src/sql/index.js";
@@ -23,4 +24,11 @@ test("when what is disabled leaves no plan, the error says so", async () => {
   expect(() => planner.plan(query, { disable: ["SortExec"] })).toThrow(
     expect.objectContaining({ help: expect.stringMatching(/--disable.* has taken away `SortExec`/) }),
   );
+});
+
+test("a join that reads one of its tables itself is no change of the join order", async () => {
+const tables = ["big", "small"].map((name, at) => ({ name, rows: at ? 10 : 1e7, columns: [{ name: "a", type: "integer" }], indexes: [{ columns: ["a"] }] }));
+const query = await bindQuery("SELECT * FROM big JOIN small USING (a)", toCatalog({ tables }));
+const indexed = (await loadModel("examples/index-join.cost")).plan(query, { force: ["IndexJoin"] });
+expect(change(planner.plan(query), indexed)).toMatch(/^HashJoin → IndexJoin at big ⋈ small/);
 });

@@ -31,6 +31,9 @@ function extracted(field: string, operand: string): string {
   return field === "second" ? `floor(${value})` : value;
 }
 
+/** The logarithm of the size of a power. */
+const POWER_LOG = "CAST($2 AS $type) * ln(nullif(abs(CAST($1 AS $type)), 0))";
+
 const UNITS = "year quarter month week day hour minute second".split(" ");
 
 export const FROM_DUCKDB = withPortable({
@@ -51,8 +54,10 @@ export const FROM_DUCKDB = withPortable({
   "round(double, natural)": `(trunc($1 * 10 ^ $2) + trunc(2 * ($1 * 10 ^ $2 - trunc($1 * 10 ^ $2)))) / 10 ^ $2`,
   ...totalFunctions(DOUBLE),
   "pow(number, positive)": "power(CAST($1 AS $type), $2)",
-  "pow(number, number)": `CASE WHEN $1 = 0 AND $2 < 0 THEN CAST('Infinity' AS $type) WHEN $1 < 0 AND $2 <> trunc($2) THEN CAST('NaN' AS $type)
-    ELSE power(CAST($1 AS $type), CAST($2 AS $type)) END`,
+  // Where DuckDB gives an infinity, NaN or 0, PostgreSQL fails.
+"pow(number, number)": `CASE WHEN $1 = 0 AND $2 < 0 THEN CAST('Infinity' AS $type) WHEN $1 < 0 AND $2 <> trunc($2) THEN CAST('NaN' AS $type)
+    WHEN ${POWER_LOG} BETWEEN 709.78 AND 1e308 THEN power(sign(CAST($1 AS $type)), CAST($2 AS $type)) * CAST('Infinity' AS $type)
+    WHEN ${POWER_LOG} < -745 THEN 0 ELSE power(CAST($1 AS $type), CAST($2 AS $type)) END`,
   "exp(number)":
     "CASE WHEN $1 > 709.78 THEN CAST('Infinity' AS $type) WHEN $1 < -745 THEN 0 ELSE exp(CAST($1 AS $type)) END",
 

@@ -45,7 +45,12 @@ export function change(from: Plan, to: Pick<Plan, "root" | "query">): string {
   );
 }
 
-const sidesOf = (join: TreeNode): string[] => join.inputs.map((input) => input.relations.join());
+/** The aliases below each input. A join that reads a table itself, as an index join does, has that as a further side. */
+function sidesOf({ inputs, relations }: TreeNode): (readonly string[])[] {
+const sides = inputs.map((input) => input.relations);
+const absorbed = relations.filter((alias) => !sides.some((side) => side.includes(alias)));
+return absorbed.length > 0 ? [...sides, absorbed] : sides;
+}
 
 /** Whether a join of many inputs does what this one does, among other things. */
 function isLinkOf(join: TreeNode, chain: TreeNode): boolean {
@@ -56,12 +61,10 @@ function isLinkOf(join: TreeNode, chain: TreeNode): boolean {
   return chain.isJoin && chain.inputs.length > 2 && join.inputs.every(isWholeInputs);
 }
 
-/** `sales ⋈ stores`, or `(4 tables) ⋈ stores`. A join that absorbs a table has that as a side. */
-function joinName({ inputs, relations }: TreeNode): string {
-  const sides = inputs.map((input) => input.relations);
-  const absorbed = relations.filter((alias) => !sides.some((side) => side.includes(alias)));
-  return [...sides, ...(absorbed.length > 0 ? [absorbed] : [])]
-    .map((side) =>
+/** `sales ⋈ stores`, or `(4 tables) ⋈ stores`. */
+function joinName(join: TreeNode): string {
+return sidesOf(join)
+.map((side) =>
       side.length === 1 ? side[0] : `(${side.length > 2 ? plural(side.length, "table") : side.join(" ")})`,
     )
     .join(" ⋈ ");
