@@ -27,8 +27,14 @@ test("when what is disabled leaves no plan, the error says so", async () => {
 });
 
 test("a join that reads one of its tables itself is no change of the join order", async () => {
-const tables = ["big", "small"].map((name, at) => ({ name, rows: at ? 10 : 1e7, columns: [{ name: "a", type: "integer" }], indexes: [{ columns: ["a"] }] }));
-const query = await bindQuery("SELECT * FROM big JOIN small USING (a)", toCatalog({ tables }));
-const indexed = (await loadModel("examples/index-join.cost")).plan(query, { force: ["IndexJoin"] });
-expect(change(planner.plan(query), indexed)).toMatch(/^HashJoin → IndexJoin at big ⋈ small/);
+  const tables = ["big", "small"].map((name, at) => ({
+    name,
+    rows: at ? 10 : 1e7,
+    columns: [{ name: "a", type: "integer", nullable: false }],
+    indexes: [{ columns: ["a"] }],
+  }));
+  const query = await bindQuery("SELECT * FROM big JOIN small USING (a)", toCatalog({ tables }));
+  const indexed = (await loadModel("examples/index-join.cost")).plan(query, { force: ["IndexJoin"] });
+  expect(physicalOutline(planTree(indexed)).join()).toContain("IndexJoin");
+  expect(change(planner.plan(query), indexed)).toMatch(/^HashJoin → IndexJoin at big ⋈ small/);
 });

@@ -55,7 +55,7 @@ export const FROM_DUCKDB = withPortable({
   ...totalFunctions(DOUBLE),
   "pow(number, positive)": "power(CAST($1 AS $type), $2)",
   // Where DuckDB gives an infinity, NaN or 0, PostgreSQL fails.
-"pow(number, number)": `CASE WHEN $1 = 0 AND $2 < 0 THEN CAST('Infinity' AS $type) WHEN $1 < 0 AND $2 <> trunc($2) THEN CAST('NaN' AS $type)
+  "pow(number, number)": `CASE WHEN $1 = 0 AND $2 < 0 THEN CAST('Infinity' AS $type) WHEN $1 < 0 AND $2 <> trunc($2) THEN CAST('NaN' AS $type)
     WHEN ${POWER_LOG} BETWEEN 709.78 AND 1e308 THEN power(sign(CAST($1 AS $type)), CAST($2 AS $type)) * CAST('Infinity' AS $type)
     WHEN ${POWER_LOG} < -745 THEN 0 ELSE power(CAST($1 AS $type), CAST($2 AS $type)) END`,
   "exp(number)":

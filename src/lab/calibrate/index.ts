@@ -229,6 +229,6 @@ function fitSamples(model: LoadedVariant, samples: readonly Sample[], { engine }
 function reasonOf(finding: Finding | undefined, names: readonly string[]): string {
   if (!finding) return "costs are not linear in it";
   if (finding.kind === "unused") return "no measured operator depends on it";
-  if (finding.kind !== "confounded") return "the timings are too noisy to fix it";
+  if (finding.kind !== "confounded") return "the timings are too noisy to determine it";
   return `the data cannot tell it from ${finding.others.map((i) => names[i]).join(" and ")}`;
 }

@@ -47,9 +47,9 @@ export function change(from: Plan, to: Pick<Plan, "root" | "query">): string {
 
 /** The aliases below each input. A join that reads a table itself, as an index join does, has that as a further side. */
 function sidesOf({ inputs, relations }: TreeNode): (readonly string[])[] {
-const sides = inputs.map((input) => input.relations);
-const absorbed = relations.filter((alias) => !sides.some((side) => side.includes(alias)));
-return absorbed.length > 0 ? [...sides, absorbed] : sides;
+  const sides = inputs.map((input) => input.relations);
+  const absorbed = relations.filter((alias) => !sides.some((side) => side.includes(alias)));
+  return absorbed.length > 0 ? [...sides, absorbed] : sides;
 }
 
 /** Whether a join of many inputs does what this one does, among other things. */
@@ -63,8 +63,8 @@ function isLinkOf(join: TreeNode, chain: TreeNode): boolean {
 
 /** `sales ⋈ stores`, or `(4 tables) ⋈ stores`. */
 function joinName(join: TreeNode): string {
-return sidesOf(join)
-.map((side) =>
+  return sidesOf(join)
+    .map((side) =>
       side.length === 1 ? side[0] : `(${side.length > 2 ? plural(side.length, "table") : side.join(" ")})`,
     )
     .join(" ⋈ ");
