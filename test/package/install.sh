@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs costc into an empty folder as a user would, and runs the starter project there. It needs the registry.
+# Installs costc into an empty folder as a user would, and runs the starter project there, on DuckDB and on PGlite.
+# It needs the registry. `git` installs the last commit, and `tarball` the files as they are.
 # usage: install.sh tarball|git
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -25,13 +26,17 @@ expect() {
   echo "ok: $*"
 }
 
-tables=(--data data --schema schema.sql)
 expect 'created model.cost' npx costc init
 expect 'planner.ts' npx costc build model.cost --out generated
-expect 'BloomJoin' npx costc plan queries --model model.cost "${tables[@]}"
-expect '3 passed' npx costc test
-expect 'passed' npx costc verify model.cost --rule BloomJoin
-expect 'changed' npx costc ab model.cost model.cost:Saturated queries "${tables[@]}" --run
+expect 'BloomJoin' npx costc plan
+expect 'passed' npx costc verify --rule BloomJoin
+
+# costc.json names the data, which DuckDB reads unless another engine is named.
+expect '3 passed. Rows were checked' npx costc test
+expect '^DuckDB .* runs' npx costc ab model.cost model.cost:Saturated --run --html report.html
+expect '3 passed. Rows were checked' npx costc test --engine pglite
+expect '^PostgreSQL .*PGlite.* runs' npx costc ab model.cost model.cost:Saturated --run --engine pglite
+
 npx tsc
 expect 'BloomJoin' npx tsx main.ts
 
