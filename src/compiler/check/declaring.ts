@@ -38,6 +38,10 @@ export function headOf(declaration: Declaration): Span {
   return { start, end: start + head.trimEnd().length };
 }
 
+export function keywordSpan({ kind, span }: syntax.Clause): Span {
+  return { start: span.start, end: span.start + kind.length };
+}
+
 export function noteAt(declaration: Declaration, message: string, span = headOf(declaration)): Note {
   return { path: declaration.module.path, source: declaration.module.text, span, message };
 }
@@ -78,7 +82,6 @@ export function clausesOf<Kind extends syntax.Clause["kind"]>(
   const spell = (kind: string): string => (kind === "assign" ? "name = value" : kind);
   return block.clauses.filter((clause): clause is syntax.Of<syntax.Clause, Kind> => {
     if ((kinds as readonly string[]).includes(clause.kind)) return true;
-    const { start } = clause.span;
     if (clause.kind === "assign") {
       const isCost = where === "a physical" && context.names.find("component", clause.name.text);
       const help = isCost
@@ -87,7 +90,7 @@ export function clausesOf<Kind extends syntax.Clause["kind"]>(
       context.error(clause.name.span, `${where} assigns nothing`, { help });
     } else {
       const help = `it takes ${listed(kinds.map(spell))}`;
-      context.error({ start, end: start + clause.kind.length }, `${where} has no \`${clause.kind}\` clause`, {
+      context.error(keywordSpan(clause), `${where} has no \`${clause.kind}\` clause`, {
         help,
       });
     }
@@ -144,11 +147,10 @@ export function theClause<Kind extends "match" | "to" | "return">(
   const [found, second] = clauses.filter(
     (clause): clause is syntax.Of<syntax.Clause, Kind> => clause.kind === kind,
   );
-  const keyword = ({ span }: syntax.Clause): Span => ({ start: span.start, end: span.start + kind.length });
   const place = kind === "match" ? "first" : "last";
-  if (second) context.error(keyword(second), `\`${owner.text}\` has a second \`${kind}\``);
+  if (second) context.error(keywordSpan(second), `\`${owner.text}\` has a second \`${kind}\``);
   else if (found && found !== clauses.at(kind === "match" ? 0 : -1))
-    context.error(keyword(found), `\`${kind}\` must come ${place}`);
+    context.error(keywordSpan(found), `\`${kind}\` must come ${place}`);
   else if (!found && !context.damaged) {
     context.error(owner.span, `\`${owner.text}\` needs \`${kind}\` as its ${place} clause`);
     context.damaged = kind === "match";

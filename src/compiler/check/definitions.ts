@@ -23,7 +23,7 @@ import { openScope } from "./expressions.js";
 import type { Scope } from "./scope.js";
 import { aType, ERROR, isTooLarge, MAX_TYPE_SIZE, REL, sameType, showFields, showType } from "./types.js";
 
-// Enums, components, operators, functions and metadata: the declarations that give names their types.
+// Enums, aliases, components, functions and metadata: the declarations that give names their types.
 
 export function declareEnum(context: Context, node: Syntax<"enum">, header: Header): Pending {
   const members = node.members.filter(onlyOnce(context, (name) => `\`${name}\` is declared twice`));

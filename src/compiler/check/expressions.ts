@@ -8,7 +8,6 @@ import { listed, nearest } from "../../runtime/suggest.js";
 import { checkAllFields, checkGivenFields, discard, labelOf } from "./arguments.js";
 import { type Context, failed } from "./context.js";
 import { findUncovered, isCatchAll } from "./coverage.js";
-
 import { adapt, expectType, unify } from "./expect.js";
 import { inferAccess, isAccess } from "./members.js";
 import { inferBinary, inferUnary } from "./operators.js";

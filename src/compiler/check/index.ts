@@ -1,8 +1,10 @@
 import type { Diagnostic } from "../diagnostics.js";
 import type { Model } from "../ir/declarations.js";
 import { checkClashes } from "../model/clashes.js";
-import { checkComplete, checkExterns, checkOverrides } from "../model/completeness.js";
+import { checkComplete, checkExterns } from "../model/completeness.js";
+import { checkWholeComponents } from "../model/components.js";
 import { Composition } from "../model/composition.js";
+import { checkOverrides } from "../model/overrides.js";
 import { checkProperties } from "../model/properties.js";
 import { checkDefinitionCycles, checkPurity } from "../model/purity.js";
 import { checkTermination } from "../model/termination.js";
@@ -62,6 +64,7 @@ export function checkModel(entry: string, options: CheckOptions = {}): CheckResu
     options.library === "detect" ? model.all("objective").length === 0 : options.library === true;
   checkClashes(model);
   checkOverrides(model);
+  checkWholeComponents(model);
   checkExterns(model);
   checkPurity(model);
   checkDefinitionCycles(model);

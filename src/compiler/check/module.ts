@@ -13,10 +13,11 @@ import {
   declareMetadata,
 } from "./definitions.js";
 import { checkDerive } from "./derives.js";
+import { declareEnforcer } from "./enforcers.js";
 import { openScope } from "./expressions.js";
 import { checkObjective } from "./objectives.js";
 import { declareParam, declareWeighting } from "./params.js";
-import { declareEnforcer, declarePhysical } from "./physicals.js";
+import { declarePhysical } from "./physicals.js";
 import { declareProperty } from "./properties.js";
 import { declareOperator } from "./logicals.js";
 import { declareRule } from "./rules.js";

@@ -3,7 +3,7 @@ import type { Clause, PhysicalDeclaration } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
 import { subpatternsOf, unbound } from "../ir/tree.js";
 import type { Draft } from "./context.js";
-import { onlyOnce } from "./declaring.js";
+import { onlyOnce, keywordSpan } from "./declaring.js";
 import { openScope } from "./expressions.js";
 import type { Scope } from "./scope.js";
 import { localSymbol } from "./symbols.js";
@@ -21,7 +21,7 @@ export function checkRepeat(
 ): Scope {
   const { context } = link;
   const { inputs } = physical;
-  const keyword = { start: repeat.span.start, end: repeat.span.start + "repeat".length };
+  const keyword = keywordSpan(repeat);
   const scope = openScope(context, { ...link.setting, readsWanted: true });
   scope.add(physical.self);
   const isNew = onlyOnce(context, (name) => `\`${name}\` is collected twice`);

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { noteAt } from "../check/declaring.js";
 import { borrowsEstimates, isOptional } from "../check/logicals.js";
-import { sameType, showType } from "../check/types.js";
+import { showType } from "../check/types.js";
 import { displayPath } from "../diagnostics.js";
-import type { CostDeclaration, Module, OperatorDeclaration, Span } from "../ir/declarations.js";
+import type { Module, OperatorDeclaration, Span } from "../ir/declarations.js";
 import type { Pattern } from "../ir/expressions.js";
-import { descendantsOf, expressionsOf, isWhole, subpatternsOf, unbound } from "../ir/tree.js";
+import { subpatternsOf, unbound } from "../ir/tree.js";
 import { listed } from "../../runtime/suggest.js";
 import type { Composition } from "./composition.js";
 
@@ -142,70 +141,6 @@ function checkAnswered(model: Composition): void {
         help: "derive it for each, or give it a default with `= …`",
       },
     );
-  }
-}
-
-/** What an override takes away may be something that another file relies on. */
-export function checkOverrides(model: Composition): void {
-  const costs = new Map<CostDeclaration["target"], CostDeclaration[]>();
-  for (const cost of model.all("cost")) costs.set(cost.target, [...(costs.get(cost.target) ?? []), cost]);
-  for (const original of model.originals("physical", "enforcer")) {
-    const latest = model.latest(original);
-    if (latest === original || model.isExcused(original.name)) continue;
-    for (const local of original.visible) {
-      const own = latest.visible.find(({ name }) => name === local.name);
-      if (own && sameType(own.type, local.type)) continue;
-      const reads = (costs.get(original) ?? []).flatMap((cost) =>
-        descendantsOf(expressionsOf(cost))
-          .filter((part) => part.kind === "local" && part.local === local)
-          .map(({ span }) => noteAt(cost, "it is read", span)),
-      );
-      if (reads.length === 0) continue;
-      const type =
-        local.type.kind === "rel" && local.type.operator ? local.type.operator.name : showType(local.type);
-      model.error(latest, `an override keeps its cost, so it must bind \`${local.name}\` (${type})`, {
-        notes: reads.slice(0, 1),
-      });
-    }
-  }
-  checkWholeComponents(model);
-  model.all("objective").forEach((objective, index, all) => {
-    const replaced = all[index - 1];
-    const base = model.within(objective).find(({ kind }) => kind === "base");
-    const first = replaced?.form.kind === "minimize" ? replaced.form.terms[0] : undefined;
-    if (base && replaced && !(first && sameType(first.type, base.type))) {
-      model.report(
-        "error",
-        objective.module,
-        base.span,
-        "`base` is not what this file expects: another import overrides the objective first",
-        {
-          notes: [noteAt(replaced, "it does so")],
-        },
-      );
-    }
-  });
-}
-
-/** The search bounds a plan's first term by its parts', so that term must add up. */
-function checkWholeComponents(model: Composition): void {
-  const first = model
-    .all("objective")
-    .flatMap(({ form }) =>
-      form.kind === "minimize"
-        ? descendantsOf(form.terms.slice(0, 1)).flatMap(
-            (part) => (part.kind === "local" && form.components.get(part.local)) || [],
-          )
-        : [],
-    );
-  for (const cost of model.all("cost")) {
-    for (const { component, span } of cost.assignments.filter(isWhole)) {
-      if (!first.includes(component) && !component.partOf && component.parts.length === 0) continue;
-      const message = `\`${component.name}\` must add up, so it cannot read the costs of inputs`;
-      model.report("error", cost.module, span, message, {
-        help: "only a component that breaks ties, and is no part of another, may; combine whole costs in `inputs`",
-      });
-    }
   }
 }
 
