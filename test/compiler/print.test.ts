@@ -16,7 +16,8 @@ const javaScript = (code) =>
 test.each([
   ...casesIn("pass").map((file) => [file, here("pass", file), false]),
   ["operators.cost", here("../../runtime/fixtures/operators.cost"), false],
-  ["the library", "hive-multiway", true],
+  ["hive-multiway", "hive-multiway", true],
+  ["postgres", "postgres", true],
 ])("what a command runs is what `build` writes: %s", (_name, entry, standard) => {
   const { model } = checkModel(entry);
   const options = { outDir: here("out"), standard };

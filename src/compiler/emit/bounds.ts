@@ -1,7 +1,8 @@
 import { isOpaque } from "../check/types.js";
 import type { CostDeclaration, Property } from "../ir/declarations.js";
 import type { Expression, Let, Local } from "../ir/expressions.js";
-import { childrenOf, descendantsOf, expressionsOf, inputsOf, isBinaryJoin, isWhole } from "../ir/tree.js";
+import { childrenOf, expressionsOf, inputsOf, isBinaryJoin, isWhole } from "../ir/tree.js";
+import { usesIn } from "../ir/uses.js";
 import { modulesInSight } from "./file.js";
 import type { Implementation } from "./names.js";
 import { reachedFrom } from "./param-uses.js";
@@ -19,9 +20,7 @@ export class Bounds {
     this.discounts = new Map(
       rules.map((rule) => [rule, this.discountsOf(rule)] as const).filter(([, names]) => names.length > 0),
     );
-    const formulas = descendantsOf(
-      rules.flatMap((rule) => [rule, ...wiring.costsOf(rule)]).flatMap(expressionsOf),
-    );
+    const formulas = rules.flatMap((rule) => [rule, ...wiring.costsOf(rule)]).flatMap(usesIn);
     const context = new Set<Property>([
       ...formulas.flatMap((part) => (part.kind === "wanted" ? part.property : [])),
       ...wiring.declared("property").filter(({ type }) => type.kind !== "enum" && type.kind !== "bool"),

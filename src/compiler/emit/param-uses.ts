@@ -6,7 +6,8 @@ import type {
   ParamDeclaration,
 } from "../ir/declarations.js";
 import type { Expression, Let } from "../ir/expressions.js";
-import { descendantsOf, expressionOfClause, expressionsOf } from "../ir/tree.js";
+import { expressionOfClause, expressionsOf } from "../ir/tree.js";
+import { usesOf } from "../ir/uses.js";
 import { usesBase } from "./walk.js";
 import { live, type Wiring } from "./wiring.js";
 
@@ -105,9 +106,9 @@ function reach(roots: readonly Formula[], wiring: Wiring): ReadonlySet<Declarati
   const queue = [...roots];
   for (const { value, lets } of queue) {
     if (seen.size === seen.add(value).size) continue;
-    for (const part of descendantsOf([value])) {
-      const binding = part.kind === "local" ? lets.find(({ local }) => local === part.local) : undefined;
-      if (binding) queue.push({ value: binding.value, lets });
+    const { parts, locals } = usesOf(value);
+    for (const binding of lets) if (locals.has(binding.local)) queue.push({ value: binding.value, lets });
+    for (const part of parts) {
       const declaration = referent(part);
       if (declaration && reached.size < reached.add(declaration).size)
         queue.push(...formulasOf(declaration, wiring));

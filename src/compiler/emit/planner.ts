@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Declaration } from "../ir/declarations.js";
 import { bindingsOf } from "./bindings.js";
-import { descendantsOf, expressionsOf } from "../ir/tree.js";
+import { usesIn } from "../ir/uses.js";
 import type { Bounds } from "./bounds.js";
 import { isFree } from "./costs.js";
 import { dimensionCode, type OutputFile, type Statement } from "./file.js";
@@ -106,8 +106,9 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
 }
 
 function readsSamples({ model }: Wiring): boolean {
-  const formulas = model.modules.flatMap(({ declarations }) => declarations.flatMap(expressionsOf));
-  return descendantsOf(formulas).some((part) => part.kind === "member" && part.member.sampled);
+  return model.modules.some(({ declarations }) =>
+    declarations.some((each) => usesIn(each).some((part) => part.kind === "member" && part.member.sampled)),
+  );
 }
 
 /** The runtime finds overrides and costs by name, so those of a removed rule go with it. */
