@@ -1,3 +1,5 @@
+import { formatError } from "../compiler/diagnostics.js";
+import type { FailedQuery } from "../lab/workload.js";
 import { CostcError } from "../runtime/errors.js";
 import { tell } from "./terminal.js";
 
@@ -5,13 +7,24 @@ import { tell } from "./terminal.js";
 export class UsageError extends CostcError {}
 
 /** Prints an error on stderr, without a stack trace, and sets the exit status. */
-export async function reportError(error: unknown): Promise<void> {
+export function reportError(error: unknown): void {
   process.exitCode = error instanceof UsageError ? 2 : 1;
-  tell((await describe(error)).trimEnd());
+  tell(describe(error).trimEnd());
 }
 
-async function describe(error: unknown): Promise<string> {
-  if (error instanceof CostcError) return (await import("../compiler/diagnostics.js")).formatError(error);
+/** Prints each error, naming its query unless the error's place does. A lost engine fails many, and is said once. */
+export function reportFailures(failures: readonly FailedQuery[]): void {
+  const seen = new Set<CostcError>();
+  for (const { query, error } of failures) {
+    const named =
+      error.place?.file.includes(query.replace(/#\d+$/, "")) ?? error.message.includes(`${query}.sql`);
+    if (!seen.has(error)) reportError(named ? error : new CostcError(`${query}: ${error.message}`, error));
+    seen.add(error);
+  }
+}
+
+function describe(error: unknown): string {
+  if (error instanceof CostcError) return formatError(error);
   if (!(error instanceof Error)) return `error: ${String(error)}`;
   if (process.env.COSTC_DEBUG) return error.stack ?? error.message;
   // The system's own messages name the call and the path.

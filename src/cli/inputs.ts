@@ -1,11 +1,12 @@
-import { resolve } from "node:path";
-import { readStandardInput } from "../io/files.js";
 import { type DialectName, EMBEDDED, serverAt } from "../backends/index.js";
+import { openEngine } from "../engines/index.js";
+import { loadTables } from "../engines/tables.js";
+import { readStandardInput } from "../io/files.js";
+import { tablesReadBy } from "../lab/scripts.js";
 import type { RunSettings } from "../lab/session.js";
 import type { Feedback } from "../lab/variant.js";
-import type { FailedQuery, QueryText, Workload } from "../lab/workload.js";
-import { CostcError } from "../runtime/errors.js";
-import { reportError, UsageError } from "./errors.js";
+import { expand, failed, type QueryText, type Workload } from "../lab/workload.js";
+import { UsageError } from "./errors.js";
 import type { EngineOptions, TableOptions } from "./options.js";
 import { clearProgress, progress, warn } from "./terminal.js";
 
@@ -25,7 +26,7 @@ export function checkTables({ catalog, data, schema, engine, analyze }: TableOpt
 }
 
 /** Refuses local data beside a server, which has its own, and an embedded engine without any. */
-export function checkData(data: string | undefined, engine: string | undefined): void {
+function checkData(data: string | undefined, engine: string | undefined): void {
   // Any message about it as a path would show its password.
   if (data?.includes("://")) throw new UsageError("--data takes a path", { help: "give a URL to --engine" });
   if (engine === undefined || (data !== undefined) === (serverAt(engine).isEmbedded ?? false)) return;
@@ -46,9 +47,6 @@ export async function loadWorkload(
   const stdin: QueryText | undefined = paths.includes("-")
     ? { name: "stdin", file: "<stdin>", sql: await readStandardInput() }
     : undefined;
-  const { expand, failed } = await import("../lab/workload.js");
-  const { tablesReadBy } = await import("../lab/scripts.js");
-  const { loadTables } = await import("../engines/tables.js");
   const { catalog, data, schema, engine, analyze, define } = options;
   const dialect = options.dialect ?? engineDialect(options);
   const queries = paths.flatMap((path) => expand(path === "-" && stdin ? stdin : path));
@@ -79,7 +77,6 @@ export async function withEngine<T>(
   { catalog, data, schema, engine: url, inPlace, timeout }: TableOptions & EngineOptions,
   work: (run: RunSettings, signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const { openEngine } = await import("../engines/index.js");
   progress(data === undefined ? "connecting" : `opening ${data}`);
   const engine = await openEngine({ catalog, data, schema, engine: url, inMemory: !inPlace });
   const interrupt = new AbortController();
@@ -96,27 +93,5 @@ export async function withEngine<T>(
     clearProgress();
     await engine.close();
     process.off("SIGINT", stop);
-  }
-}
-
-/** Refuses an `--out` to which a weighting of the model cannot be written. */
-export async function checkWeightingPath(out: string, model: string, mark: string): Promise<void> {
-  if (!out.endsWith(".cost")) throw new UsageError(`--out must name a .cost file, not ${out}`);
-  if (resolve(out) === resolve(model))
-    throw new CostcError(`${out} is the model, which the new file must import`, {
-      help: "choose another --out",
-    });
-  (await import("../io/output.js")).checkOutput(out, mark);
-}
-
-/** Prints each error, naming its query unless the error's place does. A lost engine fails many, and is said once. */
-export async function reportFailures(failures: readonly FailedQuery[]): Promise<void> {
-  const seen = new Set<CostcError>();
-  for (const { query, error } of failures) {
-    const named =
-      error.place?.file.includes(query.replace(/#\d+$/, "")) ?? error.message.includes(`${query}.sql`);
-    if (!seen.has(error))
-      await reportError(named ? error : new CostcError(`${query}: ${error.message}`, error));
-    seen.add(error);
   }
 }

@@ -77,11 +77,11 @@ async function main(args: readonly string[]): Promise<void> {
   await program.parseAsync(args, { from: "user" });
 }
 
-async function fail(error: unknown): Promise<void> {
+function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     if (error.exitCode !== 0) process.exitCode = 2;
   } else {
-    await reportError(error);
+    reportError(error);
   }
 }
 
@@ -92,9 +92,12 @@ for (const stream of [process.stdout, process.stderr]) {
     // A reader such as `head` may close the pipe early, which is no failure.
     if (error.code === "EPIPE" || reported) return;
     reported = true;
-    void reportError(fileError("write", stream === process.stdout ? "the output" : "a message", error));
+    reportError(fileError("write", stream === process.stdout ? "the output" : "a message", error));
   });
 }
-process.on("uncaughtException", (error) => void fail(error).then(() => process.exit()));
+process.on("uncaughtException", (error) => {
+  fail(error);
+  process.exit();
+});
 
 void main(process.argv.slice(2)).catch(fail);

@@ -25,11 +25,18 @@ export function withTableOptions(command: Command): Command {
       "run on postgres://host/database, on Spark at hive2://host:port/database, or on `pglite`, an embedded PostgreSQL with --data",
     )
     .option("--analyze", "with --engine: compute the statistics that it lacks, and store them there")
-    .option("--feedback <file>", "true row counts in place of estimates; `plan --run` adds to the file")
     .addOption(
       choice("--dialect <name>", "the SQL of the queries (default: the engine's, or else duckdb)", DIALECTS),
     )
     .option("--define <name=value>", "the value of a script's ${name}; may be given again", definition);
+}
+
+/** Adds those of every command that chooses plans for them. */
+export function withPlanningOptions(command: Command): Command {
+  return withTableOptions(command).option(
+    "--feedback <file>",
+    "true row counts in place of estimates; `plan --run` adds to the file",
+  );
 }
 
 function definition(text: string, earlier: Readonly<Record<string, string>> = {}): Record<string, string> {
@@ -73,6 +80,9 @@ export const queriesArgument = (): Argument =>
 
 /** Parses an option that may be given again. */
 export const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
+
+export const formatOption = (...others: string[]): Option =>
+  choice("--format <name>", "what to print", ["text", "json", ...others]).default("text");
 
 export const modelOption = (): Option =>
   new Option("--model <variant>", "a model's name or .cost file, with :Weighting,param=value").default(

@@ -1,21 +1,30 @@
-import { InvalidArgumentError, type Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { engineVariant, isEngineVariant } from "../../lab/ab/engine-variant.js";
+import { ab } from "../../lab/ab/index.js";
 import type { AbReport } from "../../lab/ab/report.js";
+import { regressions } from "../../lab/ab/summary.js";
+import { paramEffect, remarks } from "../../lab/ab/wording.js";
+import { loadVariant } from "../../lab/variant.js";
+import { times } from "../../lab/view/quantity.js";
 import { CostcError } from "../../runtime/errors.js";
-import { reportError, UsageError } from "../errors.js";
-import { checkTables, feedback, loadWorkload, reportFailures, withEngine } from "../inputs.js";
+import { reportError, reportFailures, UsageError } from "../errors.js";
+import { checkTables, feedback, loadWorkload, withEngine } from "../inputs.js";
+import { abJson } from "../json/ab.js";
+import { printJson } from "../json/print.js";
 import {
-  choice,
+  type EngineOptions,
+  formatOption,
   inPlaceOption,
+  queriesArgument,
   runsOption,
+  type TableOptions,
   timeoutOption,
   wholeNumber,
-  queriesArgument,
-  withTableOptions,
-  type EngineOptions,
-  type TableOptions,
+  withPlanningOptions,
 } from "../options.js";
+import { htmlWriter } from "../outputs.js";
 import { print, warn } from "../terminal.js";
+import { abText } from "../text/ab.js";
 
 interface Options extends TableOptions, EngineOptions {
   readonly format: "text" | "json";
@@ -39,12 +48,12 @@ export function register(program: Command): void {
     .argument("<a>", "the baseline: MODEL[:Weighting,param=value], or with --run engine[:SETTING=VALUE]")
     .argument("<b>", "the challenger")
     .addArgument(queriesArgument());
-  withTableOptions(command)
+  withPlanningOptions(command)
     .option("--run", "execute both plans, check their rows and time them")
     .addOption(runsOption(5))
     .addOption(timeoutOption())
     .addOption(inPlaceOption())
-    .addOption(choice("--format <name>", "what to print", ["text", "json"]).default("text"))
+    .addOption(formatOption())
     .option("--diffs <n>", "how many changed plans to draw, or `all`", diffs, 5)
     .option("--html <file>", "write a self-contained report")
     .option("--fail-on-regression <ratio>", "fail if B is this many times as bad as A on any query", ratio)
@@ -67,12 +76,8 @@ async function run(textA: string, textB: string, paths: string[], options: Optio
     throw new UsageError("the variant `engine` has no plan to show unless it is run", { help: "add --run" });
   }
   checkTables(options, options.run ?? false);
-  const { checkOutput, writeOutput } = await import("../../io/output.js");
-  const { HTML_MARK } = await import("../../lab/html/page.js");
-  if (html !== undefined) checkOutput(html, HTML_MARK);
+  const writeHtml = htmlWriter(html);
 
-  const { loadVariant } = await import("../../lab/variant.js");
-  const { ab } = await import("../../lab/ab/index.js");
   const a = isEngineVariant(textA) ? textA : await loadVariant(textA, feedback);
   const b = isEngineVariant(textB)
     ? textB
@@ -84,25 +89,20 @@ async function run(textA: string, textB: string, paths: string[], options: Optio
       )
     : await ab(request);
 
-  await reportProblems(report);
+  reportProblems(report);
   if (options.format === "json") {
-    const { abJson } = await import("../ab-json.js");
-    const { printJson } = await import("../json.js");
-    const { paramEffect } = await import("../../lab/ab/wording.js");
     for (const change of report.params)
       if (paramEffect(change)) warn(`${change.name} ${paramEffect(change)}`);
     printJson(abJson(report));
   } else {
-    print((await import("../text/ab.js")).abText(report, options.diffs));
+    print(abText(report, options.diffs));
   }
-  if (html !== undefined)
-    await writeOutput(html, HTML_MARK, (await import("../../lab/html/ab.js")).abHtml(report));
-  if (options.failOnRegression !== undefined) await guard(report, options.failOnRegression);
+  await writeHtml?.((await import("../../lab/html/ab.js")).abHtml(report));
+  if (options.failOnRegression !== undefined) guard(report, options.failOnRegression);
 }
 
-async function reportProblems({ queries }: AbReport): Promise<void> {
-  const { remarks } = await import("../../lab/ab/wording.js");
-  await reportFailures(
+function reportProblems({ queries }: AbReport): void {
+  reportFailures(
     queries.flatMap((entry) =>
       "error" in entry
         ? [entry]
@@ -113,13 +113,11 @@ async function reportProblems({ queries }: AbReport): Promise<void> {
   );
 }
 
-async function guard(report: AbReport, limit: number): Promise<void> {
-  const { regressions } = await import("../../lab/ab/summary.js");
-  const { times } = await import("../../lab/view/quantity.js");
+function guard(report: AbReport, limit: number): void {
   const found = regressions(report, limit).map(({ query, ratio: by }) => `${query} ${times(by)}`);
   const measure = report.method ? "takes more than" : "costs, by A's objective, more than";
   if (found.length > 0)
-    await reportError(new CostcError(`B ${measure} ${limit} times as much as A: ${found.join(", ")}`));
+    reportError(new CostcError(`B ${measure} ${limit} times as much as A: ${found.join(", ")}`));
   const unpriced = report.queries.flatMap((entry) =>
     "regret" in entry && (entry.regret.underA === "inadmissible" || entry.regret.underA === "unknown")
       ? [entry.query]

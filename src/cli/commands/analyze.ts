@@ -1,11 +1,14 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { serverAt } from "../../backends/index.js";
 import type { PartitionChoice } from "../../catalog/partitions.js";
-import type { AnalyzeOptions } from "../../engines/analyze.js";
+import { analyze, type AnalyzeOptions } from "../../engines/analyze.js";
+import { eachQuery, expand, failed, succeeded } from "../../lab/workload.js";
 import { UsageError } from "../errors.js";
+import { repeated } from "../options.js";
 import { partitionChoice } from "../partition.js";
 import { withProject } from "../project.js";
 import { print, progress, warn } from "../terminal.js";
+import { summarize } from "../text/catalog.js";
 
 interface Options {
   readonly out: string;
@@ -47,7 +50,7 @@ export function register(program: Command): void {
     .option(
       "--queries <path>",
       "with --sample: queries whose joins it is to serve, besides foreign keys; may be given again",
-      (path: string, earlier: readonly string[] = []) => [...earlier, path],
+      repeated,
     )
     .addHelpText("after", EXAMPLES)
     .action(run);
@@ -55,7 +58,6 @@ export function register(program: Command): void {
 
 /** Paths are read at once, so that a wrong one is refused before the work. */
 async function queriesIn(paths: readonly string[]): Promise<AnalyzeOptions["sample"]> {
-  const { eachQuery, expand, failed, succeeded } = await import("../../lab/workload.js");
   const queries = paths.flatMap(expand);
   for (const query of queries) if (failed(query)) throw query.error;
   return async (catalog) => {
@@ -81,8 +83,6 @@ async function run(argument: string | undefined, options: Options): Promise<void
   if (options.sample && engine !== undefined)
     throw new UsageError("--sample reads local data, and takes no --engine");
   const sample = options.sample ? await queriesIn(options.queries ?? []) : undefined;
-  const { analyze } = await import("../../engines/analyze.js");
-  const { summarize } = await import("../text/catalog.js");
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
   try {

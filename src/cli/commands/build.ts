@@ -1,5 +1,7 @@
 import { dirname } from "node:path";
 import { type Command, Option } from "commander";
+import { formatDiagnostics } from "../../compiler/diagnostics.js";
+import { locateModel } from "../../compiler/resolve/sources.js";
 import { CostcError } from "../../runtime/errors.js";
 import { reportError } from "../errors.js";
 import { withProject } from "../project.js";
@@ -46,7 +48,6 @@ async function build(
   onSources?: (paths: readonly string[]) => void,
 ): Promise<void> {
   const { compile } = await import("../../compiler/build/index.js");
-  const { formatDiagnostics } = await import("../../compiler/diagnostics.js");
   const { written, removed, backups, warnings } = await compile(model, {
     out,
     check,
@@ -70,7 +71,6 @@ async function build(
 }
 
 async function watch(model: string, options: Options): Promise<void> {
-  const { locateModel } = await import("../../compiler/resolve/sources.js");
   const chokidar = await import("chokidar");
   // Whole folders are watched, so that an import that does not exist yet is noticed when it appears.
   const watcher = chokidar.watch(dirname(locateModel(model).path), {

@@ -1,25 +1,27 @@
 import type { Command } from "commander";
+import { writeOutput } from "../../io/output.js";
+import { calibrate, LEAST_QUERIES } from "../../lab/calibrate/index.js";
+import { WEIGHTING_MARK, weightingFile, weightingName } from "../../lab/calibrate/weighting.js";
+import { loadVariant } from "../../lab/variant.js";
 import { CostcError } from "../../runtime/errors.js";
+import { reportFailures } from "../errors.js";
+import { checkTables, feedback, loadWorkload, withEngine } from "../inputs.js";
+import { printJson } from "../json/print.js";
+import { calibrationJson } from "../json/weightings.js";
 import {
-  checkTables,
-  checkWeightingPath,
-  feedback,
-  loadWorkload,
-  reportFailures,
-  withEngine,
-} from "../inputs.js";
-import {
-  choice,
+  type EngineOptions,
+  formatOption,
   inPlaceOption,
   modelOption,
-  runsOption,
-  timeoutOption,
   queriesArgument,
-  withTableOptions,
-  type EngineOptions,
+  runsOption,
   type TableOptions,
+  timeoutOption,
+  withPlanningOptions,
 } from "../options.js";
+import { checkWeightingPath } from "../outputs.js";
 import { print, warn } from "../terminal.js";
+import { calibrationText } from "../text/calibrate.js";
 
 interface Options extends TableOptions, EngineOptions {
   readonly model: string;
@@ -39,11 +41,11 @@ export function register(program: Command): void {
     .addArgument(queriesArgument())
     .addOption(modelOption())
     .requiredOption("--out <file>", "the .cost file to write the weighting to");
-  withTableOptions(command)
+  withPlanningOptions(command)
     .addOption(runsOption(3))
     .addOption(timeoutOption())
     .addOption(inPlaceOption())
-    .addOption(choice("--format <name>", "what to print", ["text", "json"]).default("text"))
+    .addOption(formatOption())
     .addHelpText("after", EXAMPLE)
     .action(run);
 }
@@ -51,24 +53,18 @@ export function register(program: Command): void {
 async function run(paths: string[], options: Options): Promise<void> {
   const { out, runs } = options;
   checkTables(options, true);
-  const { writeOutput } = await import("../../io/output.js");
-  const { WEIGHTING_MARK, weightingFile, weightingName } = await import("../../lab/calibrate/weighting.js");
-  const { calibrate, LEAST_QUERIES } = await import("../../lab/calibrate/index.js");
-  const { loadVariant } = await import("../../lab/variant.js");
 
   const model = await loadVariant(options.model, feedback);
-  await checkWeightingPath(out, model.model, WEIGHTING_MARK);
+  checkWeightingPath(out, model.model, WEIGHTING_MARK);
   const workload = await loadWorkload(paths, options);
   const { calibration, failures, interrupted } = await withEngine(options, async (settings, signal) => ({
     ...(await calibrate({ ...workload, model, signal, run: { ...settings, runs } })),
     interrupted: signal.aborted,
   }));
-  await reportFailures(failures);
+  reportFailures(failures);
   if (!calibration)
     throw new CostcError(`calibration needs ${LEAST_QUERIES} queries that run, so as to hold one out`);
 
-  const { calibrationJson, printJson } = await import("../json.js");
-  const { calibrationText } = await import("../text/calibrate.js");
   if (options.format === "json") printJson(calibrationJson(calibration));
   else print(calibrationText(calibration));
 

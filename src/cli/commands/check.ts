@@ -1,4 +1,7 @@
 import type { Command } from "commander";
+import { checkModel } from "../../compiler/check/index.js";
+import { CompileError, formatDiagnostics } from "../../compiler/diagnostics.js";
+import { plural } from "../../lab/view/quantity.js";
 import { withProject } from "../project.js";
 import { print, tell } from "../terminal.js";
 
@@ -16,14 +19,12 @@ export function register(program: Command): void {
     .action(check);
 }
 
-async function check(entry: string): Promise<void> {
-  const { checkModel } = await import("../../compiler/check/index.js");
-  const { CompileError, formatDiagnostics } = await import("../../compiler/diagnostics.js");
+function check(entry: string): void {
   const { model, diagnostics, isLibrary } = checkModel(entry, { library: "detect" });
   if (!model) throw new CompileError(diagnostics);
   const count = diagnostics.length;
   if (count > 0) tell(`${formatDiagnostics(diagnostics)}\n`);
-  const warnings = count === 0 ? "" : `, ${count} warning${count === 1 ? "" : "s"}`;
+  const warnings = count === 0 ? "" : `, ${plural(count, "warning")}`;
   const library = isLibrary
     ? " (as a library: it has no `minimize` or `prefer`, so it cannot plan by itself)"
     : "";

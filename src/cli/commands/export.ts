@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { type DialectName, DIALECTS } from "../../backends/index.js";
+import { exportVariant } from "../../lab/export.js";
+import { loadVariant } from "../../lab/variant.js";
 import { engineDialect } from "../inputs.js";
 import { choice } from "../options.js";
 import { PROJECT_FILE, withProject } from "../project.js";
@@ -23,8 +25,6 @@ export function register(program: Command): void {
 }
 
 async function run(variant: string, { target }: { readonly target?: DialectName }): Promise<void> {
-  const { exportVariant } = await import("../../lab/export.js");
-  const { loadVariant } = await import("../../lab/variant.js");
   const project = existsSync(PROJECT_FILE)
     ? (await import("../project-file.js")).readProject(PROJECT_FILE)
     : {};

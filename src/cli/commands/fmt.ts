@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import writeFile from "write-file-atomic";
+import { format } from "../../compiler/format/index.js";
 import { costFilesIn, readSource } from "../../compiler/resolve/sources.js";
 import { CostcError } from "../../runtime/errors.js";
 import { reportError } from "../errors.js";
@@ -24,8 +26,6 @@ export function register(program: Command): void {
 }
 
 async function formatFiles(paths: readonly string[], { check }: { readonly check?: boolean }): Promise<void> {
-  const { format } = await import("../../compiler/format/index.js");
-  const { default: writeFile } = await import("write-file-atomic");
   const files = new Set(paths.flatMap(filesAt));
   let [changed, failed] = [0, 0];
   for (const file of files) {
@@ -37,7 +37,7 @@ async function formatFiles(paths: readonly string[], { check }: { readonly check
       print(check ? `${file} is not formatted` : `formatted ${file}`);
       changed++;
     } catch (error) {
-      await reportError(error);
+      reportError(error);
       failed++;
     }
   }

@@ -1,8 +1,12 @@
 import type { Command } from "commander";
+import { editCatalog } from "../../catalog/edit.js";
 import type { TableEntry } from "../../catalog/file.js";
+import { importInto } from "../../catalog/import/index.js";
 import type { PartitionChoice } from "../../catalog/partitions.js";
+import { readStandardInput, readText } from "../../io/files.js";
 import { partitionChoice } from "../partition.js";
 import { print, warn } from "../terminal.js";
+import { summarize } from "../text/catalog.js";
 
 interface Options {
   readonly table: string;
@@ -29,11 +33,6 @@ export function register(program: Command): void {
 }
 
 async function run(paths: readonly string[], { table, out, partition }: Options): Promise<void> {
-  const { editCatalog } = await import("../../catalog/edit.js");
-  const { importInto } = await import("../../catalog/import/index.js");
-  const { summarize } = await import("../text/catalog.js");
-  const { readStandardInput, readText } = await import("../../io/files.js");
-
   const files: { path: string; text: string }[] = [];
   for (const path of paths) {
     files.push({

@@ -1,7 +1,9 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { CostcError } from "../../runtime/errors.js";
+import writeFileAtomic from "write-file-atomic";
+import { fileError } from "../../io/files.js";
+import { starterFiles } from "../starter.js";
 import { print, warn } from "../terminal.js";
 
 const EXAMPLE = `
@@ -21,8 +23,6 @@ export function register(program: Command): void {
 }
 
 async function init(folder: string): Promise<void> {
-  const { starterFiles } = await import("../starter.js");
-  const { default: writeFileAtomic } = await import("write-file-atomic");
   const kept: string[] = [];
   for (const [name, text] of starterFiles(resolve(folder))) {
     const path = join(folder, name);
@@ -34,7 +34,7 @@ async function init(folder: string): Promise<void> {
       }
       writeFileAtomic.sync(path, text);
     } catch (error) {
-      throw new CostcError(`cannot write ${path}: ${(error as Error).message}`);
+      throw fileError("write", path, error);
     }
     print(`created ${path}`);
   }

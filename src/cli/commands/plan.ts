@@ -1,22 +1,29 @@
 import type { Command } from "commander";
 import { type DialectName, DIALECTS } from "../../backends/index.js";
-import type { PlannedQuery } from "../../lab/plan.js";
-import type { LoadedVariant } from "../../lab/variant.js";
-import type { FailedQuery } from "../../lab/workload.js";
+import { plan, type PlannedQuery } from "../../lab/plan.js";
+import { type LoadedVariant, loadVariant, switched } from "../../lab/variant.js";
+import { planDot } from "../../lab/view/dot.js";
+import { asCostcError, failed, type FailedQuery } from "../../lab/workload.js";
 import { CostcError } from "../../runtime/errors.js";
-import { UsageError } from "../errors.js";
-import { checkTables, engineDialect, feedback, loadWorkload, reportFailures, withEngine } from "../inputs.js";
+import { reportFailures, UsageError } from "../errors.js";
+import { checkTables, engineDialect, feedback, loadWorkload, withEngine } from "../inputs.js";
+import { planJson } from "../json/plan.js";
+import { failureJson, printJson } from "../json/print.js";
 import {
   choice,
+  type EngineOptions,
+  formatOption,
   modelOption,
   names,
-  timeoutOption,
   queriesArgument,
-  withTableOptions,
-  type EngineOptions,
   type TableOptions,
+  timeoutOption,
+  withPlanningOptions,
 } from "../options.js";
+import { htmlWriter } from "../outputs.js";
 import { print } from "../terminal.js";
+import { planText } from "../text/plan.js";
+import { printSql } from "../text/sql.js";
 
 interface Options extends TableOptions, EngineOptions {
   readonly model: string;
@@ -45,8 +52,8 @@ export function register(program: Command): void {
     .description("Show the best plan of each query.")
     .addArgument(queriesArgument())
     .addOption(modelOption());
-  withTableOptions(command)
-    .addOption(choice("--format <name>", "what to print", ["text", "json", "sql", "dot"]).default("text"))
+  withPlanningOptions(command)
+    .addOption(formatOption("sql", "dot"))
     .addOption(
       choice(
         "--target <name>",
@@ -73,12 +80,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const explaining = why ? "--why" : whyNot ? "--why-not" : trace && "--trace";
   if (explaining && (format === "sql" || format === "dot"))
     throw new UsageError(`${explaining} needs --format text or json`);
-  const { checkOutput, writeOutput } = await import("../../io/output.js");
-  const { HTML_MARK } = await import("../../lab/html/page.js");
-  if (html !== undefined) checkOutput(html, HTML_MARK);
-  const { loadVariant, switched } = await import("../../lab/variant.js");
-  const { plan } = await import("../../lab/plan.js");
-  const { failed } = await import("../../lab/workload.js");
+  const writeHtml = htmlWriter(html);
 
   const model = switched(await loadVariant(options.model, feedback), options);
   const target = options.target ?? engineDialect(options);
@@ -106,33 +108,23 @@ async function run(paths: string[], options: Options): Promise<void> {
     });
     return { query: entry.query, error, part: entry.part };
   });
-  const failures =
-    format === "sql"
-      ? (await import("../text/sql.js")).printSql(checked)
-      : await printPlans(checked, model, options);
+  const failures = format === "sql" ? printSql(checked) : printPlans(checked, model, options);
   for (const entry of entries)
     if (!failed(entry) && entry.run && entry.run.ms === undefined)
       failures.push({
         query: entry.query,
         error: new CostcError("it timed out", { help: "raise --timeout" }),
       });
-  await reportFailures(failures);
-  if (html !== undefined)
-    await writeOutput(
-      html,
-      HTML_MARK,
-      (await import("../../lab/html/planned.js")).plannedHtml(entries, model),
-    );
+  reportFailures(failures);
+  await writeHtml?.((await import("../../lab/html/planned.js")).plannedHtml(entries, model));
 }
 
 /** Gives the failures. */
-async function printPlans(
+function printPlans(
   entries: readonly (PlannedQuery | FailedQuery)[],
   model: LoadedVariant,
   options: Options,
-): Promise<FailedQuery[]> {
-  const { asCostcError, failed } = await import("../../lab/workload.js");
-  const { failureJson, planJson, printJson } = await import("../json.js");
+): FailedQuery[] {
   const json: object[] = [];
   const failures: FailedQuery[] = [];
   let printed = 0;
@@ -142,9 +134,7 @@ async function printPlans(
       if (options.format === "json") json.push(planJson(entry, options));
       else {
         const text =
-          options.format === "dot"
-            ? (await import("../../lab/view/dot.js")).planDot(entry, model.planner.model)
-            : (await import("../text/plan.js")).planText(entry, model, options);
+          options.format === "dot" ? planDot(entry, model.planner.model) : planText(entry, model, options);
         print((printed++ > 0 ? "\n" : "") + text);
       }
     } catch (error) {

@@ -1,16 +1,23 @@
 import type { Command } from "commander";
-import { UsageError } from "../errors.js";
-import { checkTables, feedback, loadWorkload, reportFailures } from "../inputs.js";
+import { sweep } from "../../lab/sweep/index.js";
+import { loadVariant } from "../../lab/variant.js";
+import { failed } from "../../lab/workload.js";
+import { reportFailures, UsageError } from "../errors.js";
+import { checkTables, feedback, loadWorkload } from "../inputs.js";
+import { printJson } from "../json/print.js";
+import { sweepJson } from "../json/sweep.js";
 import {
-  choice,
+  formatOption,
   modelOption,
-  wholeNumber,
   queriesArgument,
   repeated,
-  withTableOptions,
   type TableOptions,
+  wholeNumber,
+  withPlanningOptions,
 } from "../options.js";
+import { htmlWriter } from "../outputs.js";
 import { print } from "../terminal.js";
+import { sweepText } from "../text/sweep.js";
 
 interface Options extends TableOptions {
   readonly model: string;
@@ -32,9 +39,9 @@ export function register(program: Command): void {
     .addArgument(queriesArgument())
     .addOption(modelOption())
     .requiredOption("--vary <range>", "param=low..high or param=a,b,c; give it once or twice", repeated);
-  withTableOptions(command)
+  withPlanningOptions(command)
     .option("--steps <n>", "points along each range, before flips are narrowed down", wholeNumber(2, 200), 17)
-    .addOption(choice("--format <name>", "what to print", ["text", "json"]).default("text"))
+    .addOption(formatOption())
     .option("--html <file>", "write a self-contained plan diagram")
     .addHelpText("after", EXAMPLES)
     .action(run);
@@ -44,23 +51,16 @@ async function run(paths: string[], options: Options): Promise<void> {
   const { vary, steps, html } = options;
   checkTables(options, false);
   if (vary.length > 2) throw new UsageError("--vary can be given once or twice");
-  const { checkOutput, writeOutput } = await import("../../io/output.js");
-  const { HTML_MARK } = await import("../../lab/html/page.js");
-  if (html !== undefined) checkOutput(html, HTML_MARK);
+  const writeHtml = htmlWriter(html);
 
-  const { loadVariant } = await import("../../lab/variant.js");
-  const { sweep } = await import("../../lab/sweep/index.js");
-  const { failed } = await import("../../lab/workload.js");
   const model = await loadVariant(options.model, feedback);
   const report = await sweep({ ...(await loadWorkload(paths, options)), model, vary, steps });
 
-  await reportFailures(report.queries.filter(failed));
+  reportFailures(report.queries.filter(failed));
   if (options.format === "json") {
-    const { printJson, sweepJson } = await import("../json.js");
     printJson(sweepJson(report));
   } else {
-    print((await import("../text/sweep.js")).sweepText(report));
+    print(sweepText(report));
   }
-  if (html !== undefined)
-    await writeOutput(html, HTML_MARK, (await import("../../lab/html/sweep.js")).sweepHtml(report));
+  await writeHtml?.((await import("../../lab/html/sweep.js")).sweepHtml(report));
 }

@@ -1,16 +1,19 @@
 import type { Command } from "commander";
-import type { PlansFile } from "../../lab/test/file.js";
+import { findPlansFiles, type PlansFile, readPlansFile } from "../../lab/test/file.js";
+import { passed, testPlans } from "../../lab/test/index.js";
+import { loadVariant } from "../../lab/variant.js";
 import { CostcError } from "../../runtime/errors.js";
 import { reportError } from "../errors.js";
 import { checkTables, feedback, loadWorkload, withEngine } from "../inputs.js";
 import {
-  modelOption,
-  timeoutOption,
-  withTableOptions,
   type EngineOptions,
+  modelOption,
   type TableOptions,
+  timeoutOption,
+  withPlanningOptions,
 } from "../options.js";
 import { print } from "../terminal.js";
+import { testText } from "../text/test.js";
 
 interface Options extends TableOptions, EngineOptions {
   readonly model: string;
@@ -36,7 +39,7 @@ export function register(program: Command): void {
     .description("Check the plans that .plans files pin, and with data their rows too.")
     .argument("[path...]", "a .plans file, or a folder to search for them", ["."])
     .addOption(modelOption());
-  withTableOptions(command)
+  withPlanningOptions(command)
     .option("--update", "write the present plans into the files")
     .addOption(timeoutOption())
     .addHelpText("after", EXAMPLES)
@@ -45,10 +48,6 @@ export function register(program: Command): void {
 
 async function run(paths: string[], options: Options): Promise<void> {
   checkTables(options, false);
-  const { findPlansFiles, readPlansFile } = await import("../../lab/test/file.js");
-  const { passed, testPlans } = await import("../../lab/test/index.js");
-  const { loadVariant } = await import("../../lab/variant.js");
-  const { testText } = await import("../text/test.js");
 
   const files: PlansFile[] = [];
   let unread = 0;
@@ -57,7 +56,7 @@ async function run(paths: string[], options: Options): Promise<void> {
       files.push(readPlansFile(path));
     } catch (error) {
       unread++;
-      await reportError(error);
+      reportError(error);
     }
   }
   if (files.length === 0) {

@@ -1,29 +1,31 @@
 import { readFileSync } from "node:fs";
-import { Option, type Command } from "commander";
-import type { TuneReport } from "../../lab/tune/index.js";
+import { type Command, Option } from "commander";
+import { writeOutput } from "../../io/output.js";
+import { tune } from "../../lab/tune/index.js";
+import { gridsOf } from "../../lab/tune/plans.js";
+import { TUNED, TUNED_MARK, tunedFile } from "../../lab/tune/wording.js";
+import { loadVariant, switched } from "../../lab/variant.js";
 import { CostcError } from "../../runtime/errors.js";
+import { reportFailures } from "../errors.js";
+import { checkTables, feedback, loadWorkload, withEngine } from "../inputs.js";
+import { printJson } from "../json/print.js";
+import { tuneJson } from "../json/weightings.js";
 import {
-  checkTables,
-  checkWeightingPath,
-  feedback,
-  loadWorkload,
-  reportFailures,
-  withEngine,
-} from "../inputs.js";
-import {
-  choice,
   duration,
+  type EngineOptions,
+  formatOption,
   inPlaceOption,
   modelOption,
   queriesArgument,
   repeated,
   runsOption,
-  timeoutOption,
-  withTableOptions,
-  type EngineOptions,
   type TableOptions,
+  timeoutOption,
+  withPlanningOptions,
 } from "../options.js";
+import { checkWeightingPath, htmlWriter } from "../outputs.js";
 import { print } from "../terminal.js";
+import { tuneText } from "../text/tune.js";
 
 interface Options extends TableOptions, EngineOptions {
   readonly model: string;
@@ -56,12 +58,12 @@ export function register(program: Command): void {
         "for the whole job, once the data is loaded: 90s, 2h (default: 10min)",
       ).argParser(duration),
     );
-  withTableOptions(command)
+  withPlanningOptions(command)
     .addOption(runsOption(7))
     .addOption(timeoutOption())
     .addOption(inPlaceOption())
     .option("--fresh", "measure again what an earlier job has saved")
-    .addOption(choice("--format <name>", "what to print", ["text", "json"]).default("text"))
+    .addOption(formatOption())
     .option("--html <file>", "write a self-contained report")
     .addHelpText("after", EXAMPLES)
     .action(run);
@@ -70,16 +72,10 @@ export function register(program: Command): void {
 async function run(paths: string[], options: Options): Promise<void> {
   const { vary, out, html, runs, data, engine, schema, inPlace, fresh } = options;
   checkTables(options, true);
-  const { checkOutput, writeOutput } = await import("../../io/output.js");
-  const { HTML_MARK } = await import("../../lab/html/page.js");
-  const { TUNED, TUNED_MARK, tunedFile } = await import("../../lab/tune/wording.js");
-  const { gridsOf } = await import("../../lab/tune/plans.js");
-  const { tune } = await import("../../lab/tune/index.js");
-  const { loadVariant, switched } = await import("../../lab/variant.js");
 
   const model = await loadVariant(options.model, feedback);
-  await checkWeightingPath(out, model.model, TUNED_MARK);
-  if (html !== undefined) checkOutput(html, HTML_MARK);
+  checkWeightingPath(out, model.model, TUNED_MARK);
+  const writeHtml = htmlWriter(html);
   // A wrong range is refused before the data is loaded.
   gridsOf(vary, model);
   const workload = await loadWorkload(paths, options);
@@ -94,11 +90,10 @@ async function run(paths: string[], options: Options): Promise<void> {
     tune({ ...workload, model, vary, signal, saving, budgetMs: options.budget, run: { ...settings, runs } }),
   );
 
-  await reportFailures(report.failures);
-  if (options.format === "json") (await import("../json.js")).printJson(tuneJson(report));
-  else print((await import("../text/tune.js")).tuneText(report));
-  if (html !== undefined)
-    await writeOutput(html, HTML_MARK, (await import("../../lab/html/tune.js")).tuneHtml(report));
+  reportFailures(report.failures);
+  if (options.format === "json") printJson(tuneJson(report));
+  else print(tuneText(report));
+  await writeHtml?.((await import("../../lab/html/tune.js")).tuneHtml(report));
   if (report.stopped !== undefined) {
     const help = report.stopped.includes("budget") ? "run it again, or raise --budget" : undefined;
     throw new CostcError(`${report.stopped}, so ${out} is not written`, { help });
@@ -109,18 +104,4 @@ async function run(paths: string[], options: Options): Promise<void> {
     print(
       `\nWrote the variant ${label}${report.outcome === "improved" ? "" : `, which is the same as ${model.label}`}`,
     );
-}
-
-function tuneJson({ model, params, failures, ...rest }: TuneReport): object {
-  return {
-    model: model.label,
-    ...rest,
-    params: params.map(({ axis, ms, ...values }) => ({
-      name: axis.param.name,
-      ...values,
-      values: axis.values,
-      ms,
-    })),
-    failures: failures.map(({ query, error }) => ({ query, error: error.message })),
-  };
 }

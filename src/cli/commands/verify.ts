@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { UsageError } from "../errors.js";
 import { checkTables, loadWorkload } from "../inputs.js";
-import { type TableOptions, wholeNumber, withTableOptions } from "../options.js";
+import { repeated, type TableOptions, wholeNumber, withTableOptions } from "../options.js";
 import { painter, print, progress, warn } from "../terminal.js";
 
 interface Options extends TableOptions {
@@ -12,6 +12,14 @@ interface Options extends TableOptions {
   readonly allowUnverified?: true;
 }
 
+const EXAMPLES = `
+Exits with 1 if a rule failed, or is unverified because no input made it fire.
+
+Examples:
+  costc verify hive
+  costc verify ./mine.cost --rule PushFilterIntoJoin --seed 7 --effort 10
+  costc verify ./mine.cost --queries queries/ --schema schema.sql`;
+
 const STYLES = { passed: "green", failed: "red", unverified: "yellow" } as const;
 
 export function register(program: Command): void {
@@ -20,29 +28,15 @@ export function register(program: Command): void {
     .description("Test each rule of a model, by running queries before and after it.")
     .argument("[model]", "a shipped model's name, or a .cost file", "hive")
     .option("--seed <n>", "the same seed gives the same inputs", wholeNumber(0), 1)
-    .option("--rule <name>", "only this rule or fact; may be repeated", (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option("--rule <name>", "only this rule or fact; may be repeated", repeated)
     .option("--effort <n>", "try this many times as many inputs", wholeNumber(1, 1000), 1)
     .option("--allow-unverified", "exit with 0 even if a rule never fired")
     .option(
       "--queries <path>",
       "a .sql file or a folder of them, as further inputs; may be repeated",
-      (path, paths: string[] = []) => [...paths, path],
+      repeated,
     );
-  withTableOptions(command)
-    .addHelpText(
-      "after",
-      `
-Exits with 1 if a rule failed, or is unverified because no input made it fire.
-
-Examples:
-  costc verify hive
-  costc verify ./mine.cost --rule PushFilterIntoJoin --seed 7 --effort 10
-  costc verify ./mine.cost --queries queries/ --schema schema.sql`,
-    )
-    .action(run);
+  withTableOptions(command).addHelpText("after", EXAMPLES).action(run);
 }
 
 async function run(model: string, options: Options, command: Command): Promise<void> {

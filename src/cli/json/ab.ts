@@ -1,9 +1,9 @@
-import type { Measurement } from "../lab/ab/measure.js";
-import type { AbReport } from "../lab/ab/report.js";
-import { queryInterval, timeRatio } from "../lab/ab/summary.js";
-import { changeOf } from "../lab/ab/wording.js";
-import { failed } from "../lab/workload.js";
-import { failureJson } from "./json.js";
+import type { Measurement } from "../../lab/ab/measure.js";
+import type { AbReport } from "../../lab/ab/report.js";
+import { queryInterval, timeRatio } from "../../lab/ab/summary.js";
+import { changeOf } from "../../lab/ab/wording.js";
+import { failed } from "../../lab/workload.js";
+import { failureJson } from "./print.js";
 
 export function abJson(report: AbReport): object {
   const { a, b, params, queries, summary } = report;
