@@ -9,7 +9,7 @@ export const RIGHT_MUTANTS: readonly {
     mutants: {
       FactorOr: ["common.nonEmpty"],
       CleanFilter: ["clean != where"],
-      DropImpliedConjuncts: ["where.size > 1"],
+      DropImpliedConjuncts: ["where.size > 1", "kept.size < where.size"],
       PushFilterIntoProject: ["moved.nonEmpty"],
       PushFilterIntoAggregate: ["moved.nonEmpty"],
       PushFilterIntoGroupingSets: ["moved.nonEmpty"],
@@ -79,6 +79,7 @@ export const RIGHT_MUTANTS: readonly {
       relation grouped or reduced though it does not shrink. 'matchesOnce' alone makes an inner join a
       semi join.`,
     mutants: {
+      CombineTotals: ["not calls.any(call => call.distinct)"],
       ConvertPointRange: ["low.columns.nonEmpty"],
       CompareWithExtremes: ["(keys & test.inner.columns).isEmpty", "not right.unique(keys)"],
       CombineProjects: ["lower.all(d => d.value.size == 1 or not twice.has(d.column))"],
@@ -140,6 +141,7 @@ export const RIGHT_MUTANTS: readonly {
     why: `The rule's reason holds for this kind of join too, which another rule serves or which is not worth
       it.`,
     mutants: {
+      CombineTotals: ["Semi"],
       EagerAggregate: ["join is Join(kind: Inner | Semi | Anti | Mark)"],
       EagerAggregateOnPaddedSide: ["join is Join(kind: Left | Full)"],
       PushConditionIntoRightSide: ["Inner", "Semi"],
