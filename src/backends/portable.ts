@@ -101,3 +101,10 @@ export function characters(start: string, count: string, given: string): string 
   const first = `greatest(${start}, 1)`;
   return `CASE WHEN ${given} IS NOT NULL THEN substring($1, ${first}, greatest(${start} + ${count} - ${first}, 0)) END`;
 }
+
+export const UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second"];
+
+/** A template for each unit of time, as `byField` takes them. */
+export function byUnit(template: (unit: string) => string, units = UNITS): Record<string, string> {
+  return Object.fromEntries(units.map((unit) => [unit, template(unit)]));
+}

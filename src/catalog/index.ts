@@ -35,19 +35,11 @@ function catalogFrom(source: Source, { onWarning }: CatalogOptions = {}): Catalo
   return catalog;
 }
 
-/** A catalog that holds what `file` says and more. Its mistakes are reported in the file. */
-export function extendedCatalog(json: unknown, file: Catalog | undefined): Catalog {
-  const catalog = toCatalog(json);
-  const source = file && sources.get(file);
+/** A catalog that was made from `original`, so that its mistakes are reported in the same file. */
+export function derivedFrom(original: Catalog | undefined, catalog: Catalog): Catalog {
+  const source = original && sources.get(original);
   if (source) sources.set(catalog, source);
   return catalog;
-}
-
-/** The catalog with other tables. Its mistakes are reported where the first one's were. */
-export function withOtherTables(catalog: Catalog, tables: Catalog["tables"]): Catalog {
-  const [changed, source] = [{ ...catalog, tables }, sources.get(catalog)];
-  if (source) sources.set(changed, source);
-  return changed;
 }
 
 /** Judges the fields of tables, columns and indexes by the statistics that these planners' models declare. */

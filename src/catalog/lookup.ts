@@ -159,3 +159,9 @@ export function referenced<T extends Placed>(
 export function reference(child: Placed, parent: Placed): string {
   return sameName(child.schema ?? "", parent.schema ?? "") ? parent.name : wholeName(parent);
 }
+
+/** What a type or a function is known by: its name in lower case, without a schema that goes without saying. */
+export function plainName(parts: readonly string[]): string {
+  const { name, schema = "" } = placeOf(parts);
+  return (isDefaultSchema(schema) ? name : parts.join(".")).toLowerCase();
+}

@@ -201,3 +201,8 @@ export function unlessRefused<T>(
     return undefined;
   });
 }
+
+/** Whether no more can be run: the job was cancelled, or the connection is gone. */
+export function isFinal(error: unknown): error is EngineError {
+  return error instanceof EngineError && (error.failure === "lost" || error.failure === "cancelled");
+}

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Domain, Drawn } from "../backends/duckdb/driver/sample.js";
 import type { SampleEntry } from "../catalog/file.js";
-import { withOtherTables } from "../catalog/index.js";
+import { derivedFrom } from "../catalog/index.js";
 import { ownName, type Placed, shortName, tableLike, wholeName } from "../catalog/lookup.js";
 import { counterparts } from "../catalog/reconcile.js";
 import type { Schema } from "../catalog/schema/index.js";
@@ -58,7 +58,7 @@ export async function withSamples(
   const tables = catalog.tables.map((table) =>
     samples.has(table) ? { ...table, sample: samples.get(table) } : table,
   );
-  return withOtherTables(catalog, tables);
+  return derivedFrom(catalog, { ...catalog, tables });
 }
 
 /**

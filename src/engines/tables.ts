@@ -2,7 +2,7 @@ import { type DialectName, serverAt } from "../backends/index.js";
 import { claimsOf, distrust } from "../catalog/constraints.js";
 import type { Contents, TableEntry } from "../catalog/file.js";
 import { withFunctions } from "../catalog/functions.js";
-import { extendedCatalog, readListed } from "../catalog/index.js";
+import { derivedFrom, readListed, toCatalog } from "../catalog/index.js";
 import { ownName, tableLike, wholeName } from "../catalog/lookup.js";
 import { declare, withListed, withMeaning, withoutBrokenReferences } from "../catalog/merge.js";
 import { sameName } from "../catalog/names.js";
@@ -97,7 +97,7 @@ export async function loadTables(options: TablesOptions): Promise<Catalog> {
   const settings = listed.settings ?? found.settings;
   const contents = { defaultSchema, functions, settings, views: viewsOf(listed, schema, tables), tables };
   if ((data ?? engine) === undefined) tables.push(...(await tablesMadeBy(schema.made, contents, options)));
-  const catalog = extendedCatalog(contents, file?.catalog);
+  const catalog = derivedFrom(file?.catalog, toCatalog(contents));
   if (data) rememberData(catalog, { data, schema: schema.tables, cache: options.cache });
   return catalog;
 }

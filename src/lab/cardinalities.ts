@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { isRecord } from "../catalog/shape.js";
 import { CostcError } from "../runtime/errors.js";
-import { inputsOf } from "../runtime/algebra/operators.js";
 import { isFolder, readText } from "../io/files.js";
+import { operatorsOf } from "../sql/columns.js";
 import type { Feedback } from "./variant.js";
 import type { BoundQuery } from "./workload.js";
 
@@ -56,12 +56,13 @@ function parseObject(file: string): object {
 }
 
 function aliasesOf({ bound }: BoundQuery): Set<string> {
-  const aliases = new Set<string>();
-  const pending = [bound.root];
-  for (const node of pending) {
-    pending.push(...inputsOf(node));
-    if (node.kind === "Scan") aliases.add(node.alias ?? node.table.name);
-    if (node.kind === "CteScan") aliases.add(node.alias ?? node.name);
-  }
-  return aliases;
+  return new Set(
+    operatorsOf(bound.root).flatMap((node) =>
+      node.kind === "Scan"
+        ? (node.alias ?? node.table.name)
+        : node.kind === "CteScan"
+          ? (node.alias ?? node.name)
+          : [],
+    ),
+  );
 }

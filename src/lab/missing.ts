@@ -1,7 +1,8 @@
 import type { Column } from "../runtime/algebra/column.js";
-import { inputsOf, type Query } from "../runtime/algebra/operators.js";
+import type { Query } from "../runtime/algebra/operators.js";
 import type { Scalar } from "../runtime/algebra/scalar.js";
 import { kindOfType } from "../runtime/algebra/types.js";
+import { operatorsOf } from "../sql/columns.js";
 
 type Statistic = "rows" | "distinct" | "nulls" | "min and max";
 
@@ -11,9 +12,7 @@ export class MissingStatistics {
   private readonly missing = new Map<Statistic, Map<string, Set<string>>>();
 
   add(query: Query): void {
-    const pending = [query.root];
-    for (const node of pending) {
-      pending.push(...inputsOf(node));
+    for (const node of operatorsOf(query.root)) {
       if (node.kind === "Scan" && node.table.rows === undefined) this.note("rows", node.table.name);
       else if (node.kind === "Filter") this.predicates(node.where);
       else if (node.kind === "Join" || node.kind === "Apply") this.predicates(node.on);

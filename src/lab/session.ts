@@ -1,5 +1,5 @@
 import type { DialectName } from "../backends/index.js";
-import { EngineError, type Engine, type ProfileNode, type RunOptions } from "../engines/engine.js";
+import { type Engine, EngineError, isFinal, type ProfileNode, type RunOptions } from "../engines/engine.js";
 import type { Plan } from "../runtime/physical.js";
 import { operatorsOf } from "../sql/columns.js";
 import { bareQuery, writeSql } from "../sql/index.js";
@@ -33,9 +33,7 @@ export class Session {
     try {
       return await work(this.engine);
     } catch (error) {
-      if (error instanceof EngineError && (error.failure === "lost" || error.failure === "cancelled")) {
-        this.ended = error;
-      }
+      if (isFinal(error)) this.ended = error;
       throw error;
     }
   }

@@ -80,28 +80,24 @@ export async function eachQuery<T>(
     if (workload.signal?.aborted) break;
     const name = "name" in source ? source.name : source.query;
     workload.onProgress?.(`${verb} ${name} (${index + 1} of ${sources.length})`);
-    const attempt = async (
-      query: string,
-      part: Part | undefined,
-      step: () => Promise<void>,
-    ): Promise<void> => {
-      if (workload.signal?.aborted) return;
-      await step().catch((error: unknown) => {
-        if (!workload.signal?.aborted)
-          results.push({ query, error: asCostcError(error), ...(part && { part }) });
-      });
+    const fail = (query: string, error: unknown, part?: Part): [] => {
+      if (!workload.signal?.aborted)
+        results.push({ query, error: asCostcError(error), ...(part && { part }) });
+      return [];
     };
-    await attempt(name, undefined, async () => {
-      if (failed(source)) throw source.error;
-      for (const query of queriesOf(source, workload, planners)) {
-        if (failed(query)) results.push(query);
-        else
-          await attempt(query.name, query.part, async () => {
-            missing.add(query.bound);
-            results.push(await work(query));
-          });
+    const read = async (): Promise<(BoundQuery | FailedQuery)[]> =>
+      failed(source) ? [source] : queriesOf(source, workload, planners);
+    for (const query of await read().catch((error: unknown) => fail(name, error))) {
+      if (failed(query)) results.push(query);
+      else if (!workload.signal?.aborted) {
+        try {
+          missing.add(query.bound);
+          results.push(await work(query));
+        } catch (error) {
+          fail(query.name, error, query.part);
+        }
       }
-    });
+    }
   }
   for (const warning of missing.warnings()) workload.onWarning?.(warning);
   return results;

@@ -16,30 +16,15 @@ export function diagnosticsOf(workspace: Workspace, path: string): lsp.Diagnosti
       const reached = pathsFrom(source);
       const first = foreign.find((each) => reached.has(each.path));
       if (!first) return [];
-      return [
-        {
-          severity: "error",
-          path,
-          source: entry.source.text,
-          span,
-          message: `in ${basename(first.path)}: ${first.message}`,
-          notes: [first],
-        },
-      ];
+      const message = `in ${basename(first.path)}: ${first.message}`;
+      return [{ severity: "error", path, source: entry.source.text, span, message, notes: [first] }];
     });
     const own = diagnostics.filter((each) => each.path === path);
     return [...imported, ...own].slice(0, MAX_PUBLISHED).map((each) => convert(workspace, each));
   } catch (error) {
     if (!(error instanceof CostcError)) throw error;
-    return [
-      convert(workspace, {
-        severity: "error",
-        path,
-        source: "",
-        span: { start: 0, end: 0 },
-        message: error.message,
-      }),
-    ];
+    const span = { start: 0, end: 0 };
+    return [convert(workspace, { severity: "error", path, source: "", span, message: error.message })];
   }
 }
 

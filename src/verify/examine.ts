@@ -103,12 +103,8 @@ export class Examination {
     private readonly effort: Effort,
     private readonly random: Random,
   ) {
-    const { firings, inputs: more, samples } = BUDGETS[subject.kind];
-    this.budget = {
-      firings: firings * effort.depth,
-      inputs: more * effort.depth,
-      samples: samples * effort.depth,
-    };
+    const [{ firings, inputs: more, samples }, { depth }] = [BUDGETS[subject.kind], effort];
+    this.budget = { firings: firings * depth, inputs: more * depth, samples: samples * depth };
   }
 
   /** `real` has parts of the user's queries. */

@@ -1,4 +1,5 @@
 import { SAME, stringOf, type Translations } from "../../sql/translate/signatures.js";
+import { byField, byUnit } from "../portable.js";
 
 /** The translations that are the same in both directions. */
 export const BOTH_WAYS: Translations = {
@@ -17,6 +18,11 @@ export const BOTH_WAYS: Translations = {
   "-(interval)": "-$1",
   "*(interval, integer)": "$1 * $2",
   "*(integer, interval)": "$1 * $2",
+  ...byField(
+    "date_trunc",
+    "moment",
+    byUnit((unit) => `date_trunc('${unit}', CAST($2 AS TIMESTAMP))`),
+  ),
   "bit_and|bit_or(long)": SAME,
   "string_agg(text, word)": SAME,
   "nth_value(any, positive)": SAME,

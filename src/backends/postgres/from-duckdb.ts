@@ -1,6 +1,6 @@
 import { SAME, typeOfOperand } from "../../sql/translate/signatures.js";
 import { floatingQuotient, totalFunctions, SPACES, SUBSTRING } from "../duckdb/phrases.js";
-import { byField, characters, withPortable } from "../portable.js";
+import { byField, characters, UNITS, withPortable } from "../portable.js";
 import { BOTH_WAYS } from "./both-ways.js";
 
 const DOUBLE = "DOUBLE PRECISION";
@@ -33,8 +33,6 @@ function extracted(field: string, operand: string): string {
 
 /** The logarithm of the size of a power. */
 const POWER_LOG = "CAST($2 AS $type) * ln(nullif(abs(CAST($1 AS $type)), 0))";
-
-const UNITS = "year quarter month week day hour minute second".split(" ");
 
 export const FROM_DUCKDB = withPortable({
   "/(number, nonzero)": `CAST($1 AS ${DOUBLE}) / $2`,
@@ -92,11 +90,6 @@ export const FROM_DUCKDB = withPortable({
     "date_part",
     "moment",
     Object.fromEntries(PARTS.map(([part, field]) => [part, extracted(field, "$2")])),
-  ),
-  ...byField(
-    "date_trunc",
-    "moment",
-    Object.fromEntries(UNITS.map((unit) => [unit, `date_trunc('${unit}', CAST($2 AS TIMESTAMP))`])),
   ),
   "date_diff|datediff('day'|'days', moment, moment)": "CAST($3 AS DATE) - CAST($2 AS DATE)",
   "make_date(positive, small, small)": SAME,

@@ -26,12 +26,6 @@ const FRACTIONS = {
   epoch: "epoch_us(CAST($2 AS TIMESTAMP)) * 0.000001",
 };
 
-const TRUNCATIONS = Object.fromEntries(
-  "year quarter month week day hour minute second"
-    .split(" ")
-    .map((unit) => [unit, `date_trunc('${unit}', CAST($2 AS TIMESTAMP))`]),
-);
-
 /** A `numeric` with no precision may be a double here, as a quotient is. Its shortest digits are its value. */
 const exactly =
   (template: string): Template =>
@@ -88,7 +82,7 @@ export const TO_DUCKDB = withPortable({
   "regexp_like(text, regex, 'i')": "regexp_matches($1, $2, 'is')",
 
   ...byField("extract|date_part", "moment", { ...FIELDS, ...FRACTIONS }),
-  ...byField("date_trunc", "moment", TRUNCATIONS),
+
   "make_date(small, small, small)": "make_date(CASE WHEN $1 > 0 THEN $1 ELSE $1 + 1 END, $2, $3)",
   "now|current_timestamp()": "now()",
   "localtimestamp()": "localtimestamp",

@@ -1,14 +1,10 @@
 import { typeOfOperand, SAME } from "../../sql/translate/signatures.js";
 import { decimalQuotient } from "../duckdb/phrases.js";
 import { DATE_FIELDS, FAMILY_TO_DUCKDB, formatted, mixedChoice, START } from "../hive/to-duckdb.js";
-import { byField, characters, withPortable } from "../portable.js";
+import { byField, byUnit, characters, UNITS, withPortable } from "../portable.js";
 
 const WHOLE_NUMBER = "regexp_full_match($1, '\\s*[-+]?[0-9]+\\s*')";
 const LAST_VALUE = "last($1) FILTER (WHERE $1 IS NOT NULL)";
-const UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second"];
-const byUnit = (template: (unit: string) => string, units = UNITS): Record<string, string> =>
-  Object.fromEntries(units.map((unit) => [unit, template(unit)]));
-
 /** These hold where Spark gives a result under its ANSI mode. Where it raises an error, DuckDB may not. */
 export const TO_DUCKDB = withPortable({
   ...FAMILY_TO_DUCKDB,

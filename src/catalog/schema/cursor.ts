@@ -23,6 +23,12 @@ export interface Token {
   readonly inner: Token[];
 }
 
+export interface DottedName {
+  readonly parts: readonly string[];
+  /** The last part, for messages. */
+  readonly token: Token;
+}
+
 export interface SqlFile {
   readonly path: string;
   readonly text: string;
@@ -146,10 +152,15 @@ export class Cursor {
 
   /** The last part of a name that may be qualified. */
   name(what: string): Token {
+    return this.dottedName(what).token;
+  }
+
+  dottedName(what: string): DottedName {
     const token = this.peek();
     if (token?.kind !== "word" && token?.kind !== "quoted") throw this.error(`expected ${what}`);
     this.at++;
-    return this.take(".") ? this.name(what) : token;
+    const rest = this.take(".") ? this.dottedName(what) : { parts: [], token };
+    return { ...rest, parts: [token.text, ...rest.parts] };
   }
 
   /** The comma-separated items in the brackets that come next. */

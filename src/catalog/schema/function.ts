@@ -1,8 +1,8 @@
 import { canonicalType, TYPE_SPELLINGS } from "../../runtime/algebra/spellings.js";
 import type { UserFunction } from "../../runtime/algebra/table.js";
 import { type SqlType, typeNamed } from "../../runtime/algebra/types.js";
+import { plainName } from "../lookup.js";
 import type { Cursor } from "./cursor.js";
-import { plainName, readName } from "./names.js";
 
 /** What follows CREATE FUNCTION, MACRO or AGGREGATE. Only what it declares counts: its body is not read. */
 export function readFunction(statement: Cursor, what: "aggregate" | "function" | "macro"): UserFunction {
@@ -58,7 +58,7 @@ export function readExtension(statement: Cursor): UserFunction[] {
 }
 
 function functionName(statement: Cursor): string {
-  return plainName(readName(statement, "the function's name").parts);
+  return plainName(statement.dottedName("the function's name").parts);
 }
 
 /** The longest run of words that spells a known type. Any other, such as `anyelement`, is left unknown. */

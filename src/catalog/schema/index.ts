@@ -5,9 +5,8 @@ import { claimsOf, distrust } from "../constraints.js";
 import type { Contents, TableEntry, ViewEntry } from "../file.js";
 import { mergeOverloads } from "../functions.js";
 import { helpFor, lookUp, placeOf, wholeName } from "../lookup.js";
-import { type Cursor, tokenize } from "./cursor.js";
+import { type Cursor, type DottedName, tokenize } from "./cursor.js";
 import { readExtension, readFunction, readOperator } from "./function.js";
-import { type DottedName, readName } from "./names.js";
 import { type Surroundings, TableDraft } from "./table.js";
 import { Types } from "./types.js";
 import { isMadeByQuery, readDefinition } from "./view.js";
@@ -88,12 +87,12 @@ class SchemaReader implements Surroundings {
     } else if (statement.take("DROP TABLE", "DROP VIEW", "DROP MATERIALIZED VIEW")) {
       statement.take("IF EXISTS");
       for (const name of statement.split(",")) {
-        const key = keyOf(this.placed(readName(name, "the table's name")));
+        const key = keyOf(this.placed(name.dottedName("the table's name")));
         if (!this.queries.delete(key)) this.drafts.delete(key);
       }
     } else if (statement.take("USE")) {
       if (statement.peek(1)) statement.take("SCHEMA", "DATABASE");
-      if (!statement.sees("CATALOG")) this.current = readName(statement, "a schema's name").parts;
+      if (!statement.sees("CATALOG")) this.current = statement.dottedName("a schema's name").parts;
     } else if (statement.take("SET SEARCH_PATH", "SET SCHEMA")) {
       statement.take("=", "TO");
       const names = statement
@@ -175,7 +174,7 @@ class SchemaReader implements Surroundings {
   private createByQuery(statement: Cursor, isStored: boolean, schema?: readonly string[]): void {
     const optional = statement.take("IF NOT EXISTS");
     statement.take("IF EXISTS");
-    const name = readName(statement, "the view's name");
+    const name = statement.dottedName("the view's name");
     const placed = schema ? [...schema, ...name.parts] : this.placed(name);
     const query = readDefinition(statement);
     if (query && !(optional && this.queries.has(keyOf(placed)))) this.addQuery(placed, query, isStored);
@@ -193,7 +192,7 @@ class SchemaReader implements Surroundings {
 
   private createTable(statement: Cursor): void {
     const optional = statement.take("IF NOT EXISTS");
-    const name = readName(statement, "the table's name");
+    const name = statement.dottedName("the table's name");
     const placed = this.placed(name);
     const typed = name.parts.join(".");
     // PostgreSQL's partitions are parts of a table that is declared already.
@@ -235,7 +234,7 @@ class SchemaReader implements Surroundings {
   private existing(statement: Cursor): (() => TableDraft) | undefined {
     statement.take("IF EXISTS");
     statement.take("ONLY");
-    const name = readName(statement, "the table's name");
+    const name = statement.dottedName("the table's name");
     const views = [...this.queries.values()].map(({ entry }) => entry);
     const isView =
       this.queries.has(keyOf(this.placed(name))) ||

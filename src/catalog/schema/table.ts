@@ -4,8 +4,7 @@ import { type ColumnEntry, type Constraints, keyIndex, type TableEntry } from ".
 import { helpFor, placeOf, reference, shortName, tableLike } from "../lookup.js";
 import { named, nameOf, suggest } from "../names.js";
 import { defaultCollation, isMySql, isTrusted, marksOf, SPARK_FORMATS } from "./clauses.js";
-import type { Cursor, Token } from "./cursor.js";
-import { type DottedName, readName } from "./names.js";
+import type { Cursor, DottedName, Token } from "./cursor.js";
 import { collated, readCollation, startsColumn, type Types } from "./types.js";
 
 /** The rest of the schema, as one table sees it. */
@@ -277,7 +276,7 @@ export class TableDraft {
   }
 
   private foreignKey(holder: Constraints, columns: string[], item: Cursor): void {
-    const table = readName(item, "a table's name");
+    const table = item.dottedName("a table's name");
     const typed = table.parts.join(".");
     const names = item.sees("(")
       ? item.items("a list of columns").map((one) => one.name("a column's name"))

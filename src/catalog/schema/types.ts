@@ -1,8 +1,8 @@
 import { canonicalType } from "../../runtime/algebra/spellings.js";
 import { type SqlType, typeNamed } from "../../runtime/algebra/types.js";
+import { plainName } from "../lookup.js";
 import { existingType, isTypeName, typeMeant } from "../types.js";
 import type { Cursor, Token } from "./cursor.js";
-import { plainName, readName } from "./names.js";
 
 /** The words that end a column's type. */
 const AFTER_TYPE = (
@@ -18,7 +18,7 @@ export class Types {
   /** What follows CREATE TYPE or CREATE DOMAIN. A domain's constraints are passed over. */
   create(statement: Cursor, isDomain: boolean): void {
     statement.take("IF NOT EXISTS");
-    const key = plainName(readName(statement, "the type's name").parts);
+    const key = plainName(statement.dottedName("the type's name").parts);
     const isDefined = (statement.take("AS", "FROM") || isDomain) && !statement.sees("(", "RANGE", "TABLE");
     // DuckDB can take an enum's labels from a query.
     const isListed = !statement.sees("ENUM") || (statement.peek(1)?.inner[0]?.kind ?? "string") === "string";
@@ -34,7 +34,7 @@ export class Types {
 
   /** What follows ALTER TYPE. If an enum's labels change, gives its type so far and the opaque one that replaces it. */
   alter(statement: Cursor): readonly [SqlType | undefined, SqlType] | undefined {
-    const key = plainName(readName(statement, "the type's name").parts);
+    const key = plainName(statement.dottedName("the type's name").parts);
     if (!statement.sees("ADD VALUE", "RENAME VALUE")) return undefined;
     const before = this.created.get(key);
     this.created.set(key, existingType(key));
@@ -43,7 +43,7 @@ export class Types {
 
   read(item: Cursor): SqlType {
     if (item.done || item.sees(...AFTER_TYPE)) throw item.error("expected the column's type");
-    const { parts, token: first } = readName(item, "the column's type");
+    const { parts, token: first } = item.dottedName("the column's type");
     let rest = "";
     for (let token = item.peek(); token && !item.sees(...AFTER_TYPE); token = item.peek()) {
       if (token.kind === "word" && startsColumn(item)) throw item.error("expected `,` before this column");
@@ -82,7 +82,7 @@ export function startsColumn(item: Cursor): boolean {
 export function readCollation(cursor: Cursor): string {
   cursor.take("=");
   if (cursor.peek()?.kind === "string") return cursor.next()?.text.replaceAll("'", "") ?? "";
-  const { parts } = readName(cursor, "a collation's name");
+  const { parts } = cursor.dottedName("a collation's name");
   return parts
     .filter((part) => part !== "pg_catalog")
     .map((part) =>

@@ -1,4 +1,4 @@
-import { EngineError, type Engine, type Row, type RunOptions } from "../../engines/engine.js";
+import { type Engine, isFinal, type Row, type RunOptions } from "../../engines/engine.js";
 import type { Column, Columns } from "../../runtime/algebra/column.js";
 import type { Apply, Call, Limit, LogicalPlan, Query, With } from "../../runtime/algebra/operators.js";
 import type { Scalar } from "../../runtime/algebra/scalar.js";
@@ -189,9 +189,7 @@ export class Probes {
       const sql = question(from, names.slice(0, columns.length), names.slice(columns.length));
       return (await this.engine.query(sql, this.options)).rows;
     } catch (error) {
-      const over =
-        error instanceof EngineError && (error.failure === "lost" || error.failure === "cancelled");
-      if (over || !(error instanceof CostcError)) throw error;
+      if (isFinal(error) || !(error instanceof CostcError)) throw error;
       return undefined;
     }
   }

@@ -42,26 +42,15 @@ export function fit(equations: readonly Equation[], current: readonly number[]):
     const values = solution.map((x, k) => x / (system.norms[k] ?? 1));
     // Halfway steps keep the weights from swinging.
     expected = equations.map(({ slopes, constant }, i) => {
-      const predicted = Math.max(
-        0,
-        constant +
-          dot(
-            values,
-            used.map((j) => slopes[j] ?? 0),
-          ),
-      );
+      const own = used.map((j) => slopes[j] ?? 0);
+      const predicted = Math.max(0, constant + dot(values, own));
       return (predicted + (expected[i] ?? 0)) / 2;
     });
   }
 
   const { columns, norms, target } = system;
   const residuals = target.map(
-    (y, i) =>
-      y -
-      dot(
-        solution,
-        columns.map((column) => column[i] ?? 0),
-      ),
+    (y, i) => y - sum(columns.map((column, k) => (solution[k] ?? 0) * (column[i] ?? 0))),
   );
   const noise = Math.sqrt(dot(residuals, residuals) / Math.max(1, equations.length - used.length));
   return current.map((before, j): Finding => {

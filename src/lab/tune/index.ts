@@ -89,8 +89,9 @@ export async function tune(request: TuneRequest): Promise<TuneReport> {
   );
   const varying = queries.filter((each) => grid && plansAt(each, grid.points).length > 1);
   // Every third by weight, so that both parts have heavy queries, and plans that can change.
-  const held = varying.toSorted((a, b) => b.count - a.count).filter((_, i) => i % 3 === 1);
-  const trained = varying.toSorted((a, b) => b.count - a.count).filter((each) => !held.includes(each));
+  const heaviest = varying.toSorted((a, b) => b.count - a.count);
+  const held = heaviest.filter((_, i) => i % 3 === 1);
+  const trained = heaviest.filter((each) => !held.includes(each));
   const training = new Training(grid ?? (grids[0] as Grid), book);
 
   let heldOut = unchanged(held);

@@ -130,9 +130,6 @@ export class RunBook {
 
 /** Its fastest run, since other work can only add to a time. One that was cut off counts at its limit. */
 export function fastestOf({ ms, cutAtMs, error }: Runs): number {
-  return error === undefined && ms.length > 0
-    ? Math.min(...ms)
-    : error === undefined
-      ? (cutAtMs ?? Infinity)
-      : Infinity;
+  if (error !== undefined) return Infinity;
+  return ms.length > 0 ? Math.min(...ms) : (cutAtMs ?? Infinity);
 }

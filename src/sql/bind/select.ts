@@ -1,5 +1,4 @@
-import type { Column, Ordering } from "../../runtime/algebra/column.js";
-import type { LogicalPlan } from "../../runtime/algebra/operators.js";
+import type { Column } from "../../runtime/algebra/column.js";
 import { isVolatile, scalarColumns } from "../../runtime/algebra/scalars/index.js";
 import { compare, filter, integer, ref } from "../build.js";
 import type { Expression, Query, Select } from "../parse/syntax.js";
@@ -81,7 +80,11 @@ export function bindSelect(
   let plan = top.stage.over(windows.over(grouped.stage.over(groups?.over(below) ?? below)));
   if (select.distinct)
     plan = distinct(plan, [...fields.map((each) => each.column()), ...order.map((key) => key.column)]);
-  if (firstOf.length > 0) plan = firstRows(binder, plan, firstOf, order);
+  if (firstOf.length > 0) {
+    const among = order.filter(({ column }) => !firstOf.includes(column));
+    const [window, position] = numbered(binder, plan, firstOf, among);
+    plan = filter(window, [compare("Eq", ref(position), integer(1))]);
+  }
   const keepsOrder =
     order.length === 0 && !groups && !windows.used && !select.distinct && firstOf.length === 0;
   return { plan, fields, order: keepsOrder ? from.order : order };
@@ -165,20 +168,4 @@ function bindSortKey(
   )
     return column;
   throw binder.source.error(expression.at, "with SELECT DISTINCT, ORDER BY can only use what is selected");
-}
-
-/** DISTINCT ON. */
-function firstRows(
-  binder: Binder,
-  input: LogicalPlan,
-  keys: readonly Column[],
-  order: Ordering,
-): LogicalPlan {
-  const [window, position] = numbered(
-    binder,
-    input,
-    keys,
-    order.filter(({ column }) => !keys.includes(column)),
-  );
-  return filter(window, [compare("Eq", ref(position), integer(1))]);
 }

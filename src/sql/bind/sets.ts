@@ -27,8 +27,8 @@ function relationOf({ plan, columns }: Branch, names: readonly string[]): Relati
   };
 }
 
-function zip<T>(left: Columns, right: Columns, combine: (left: Column, right: Column) => T): T[] {
-  return left.map((column, index) => combine(column, right[index] ?? column));
+function zip<T>(left: Columns, right: Columns, combine: (left: Column, right: Column, at: number) => T): T[] {
+  return left.map((column, index) => combine(column, right[index] ?? column, index));
 }
 
 /** The type of each column over all branches. */
@@ -78,9 +78,10 @@ function unionAll(
     unionAll(binder, branches.slice(half), names, types),
   ];
   const columns = names.map((name, index) => binder.column(name, types[index] ?? "unknown"));
-  const merge = zip(left.columns, right.columns, (a, b) => ({ left: a, right: b })).map((sides, index) => ({
-    column: columns[index] as Column,
-    ...sides,
+  const merge = zip(left.columns, right.columns, (a, b, at) => ({
+    column: columns[at] as Column,
+    left: a,
+    right: b,
   }));
   return { plan: { kind: "Union", left: left.plan, right: right.plan, merge }, columns };
 }

@@ -25,17 +25,8 @@ export function numbered(
 ): [LogicalPlan, Column] {
   const column = binder.column("row_number", "bigint");
   const calls = [{ column, name: "row_number", arguments: [], distinct: false }];
-  return [
-    {
-      kind: "Window",
-      input,
-      partition: [...new Set(partition)],
-      order,
-      frame: order.length > 0 ? SO_FAR : WHOLE,
-      calls,
-    },
-    column,
-  ];
+  const frame = order.length > 0 ? SO_FAR : WHOLE;
+  return [{ kind: "Window", input, partition: [...new Set(partition)], order, frame, calls }, column];
 }
 
 /** The window calls of one SELECT, with one operator for each different window. */

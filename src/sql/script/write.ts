@@ -1,16 +1,14 @@
-import { inputsOf, type LogicalPlan, type Query } from "../../runtime/algebra/operators.js";
+import type { Query } from "../../runtime/algebra/operators.js";
+import { operatorsOf } from "../columns.js";
 import type { System } from "../system.js";
 import { writeQuery } from "../write/index.js";
 import type { ScriptQuery } from "./index.js";
 
-function hasJoin(plan: LogicalPlan): boolean {
-  return plan.kind === "Join" || plan.kind === "Apply" || inputsOf(plan).some(hasJoin);
-}
-
 /** The statement with a plan in place of its query, between the settings that keep the plan and their undoing. */
 export function writeStatement({ around, settings }: ScriptQuery, plan: Query, system: System): string {
   const statement = around.before + writeQuery(plan, system, undefined, around.head) + around.after;
-  const needed = hasJoin(plan.root) ? Object.entries(system.target.pinning) : [];
+  const hasJoin = operatorsOf(plan.root).some(({ kind }) => kind === "Join" || kind === "Apply");
+  const needed = hasJoin ? Object.entries(system.target.pinning) : [];
   const before = needed.map(([key, value]) => settings.setting(key, value));
   return [...before, statement, ...needed.flatMap(([key]) => settings.restoring(key))].join(";\n");
 }

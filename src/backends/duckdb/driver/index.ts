@@ -4,7 +4,14 @@ import type { Contents } from "../../../catalog/file.js";
 import { readSchema, type Schema } from "../../../catalog/schema/index.js";
 import type { Warn } from "../../../catalog/text.js";
 import { declaredFor } from "../../../engines/local.js";
-import type { ComparisonSql, Engine, Finding, Question, RunOptions } from "../../../engines/engine.js";
+import type {
+  ComparisonSql,
+  Engine,
+  Finding,
+  LocalData,
+  Question,
+  RunOptions,
+} from "../../../engines/engine.js";
 import { type Data, findData } from "../../../engines/files.js";
 import { aliasing, placedAs } from "./aliases.js";
 import { analyzeTables, environmentOf } from "./analyze.js";
@@ -17,18 +24,14 @@ import { Session } from "./session.js";
 import { storedTables } from "./stored.js";
 import { type Mounting, mountFiles, type TableSource } from "./tables.js";
 
-export interface DuckDbOptions {
-  /** A Parquet or CSV file, a folder of them, or a DuckDB file. Without it the database is empty. */
-  readonly data?: string | undefined;
-  /** A file of CREATE TABLE statements. */
-  readonly schema?: string | undefined;
+/** Without `data`, the database is empty. */
+export interface DuckDbOptions extends LocalData {
   /** A catalog, which may say in which schema each file's table lies. */
   readonly listed?: Contents | undefined;
   /** Copies Parquet and CSV files into DuckDB's own tables. */
   readonly inMemory?: boolean | undefined;
   /** One for each core by default. */
   readonly threads?: number | undefined;
-  readonly signal?: AbortSignal | undefined;
 }
 
 export interface LocalEngine extends Engine {
