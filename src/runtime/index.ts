@@ -22,6 +22,7 @@ export * from "./library/index.js";
 export * from "./lists/methods.js";
 export { byScalar, byStructure, byValue, same } from "./algebra/sameness.js";
 export * from "./lists/numbers.js";
+export { isSameList } from "./lists/short.js";
 export * from "./lists/sets.js";
 export type { Components, Minimize, Prefer } from "./model/costs.js";
 export type { Chain, Link } from "./model/chain.js";

@@ -1,31 +1,24 @@
-import { isCatchAll } from "../check/coverage.js";
-import type { OperatorDeclaration } from "../ir/declarations.js";
-import type { Expression, FieldValue, Local } from "../ir/expressions.js";
-import type { Type } from "../ir/types.js";
+import { presentOf } from "../check/types.js";
+import type { Expression, Local } from "../ir/expressions.js";
 import { childrenOf, descendantsOf } from "../ir/tree.js";
+import { isInferred, needsType } from "./annotations.js";
 import { fieldPath } from "./file.js";
-import { negate, negation } from "./negation.js";
+import { isPath, isTest } from "./is-tests.js";
+import { negate } from "./negation.js";
+import { nodeOf, operatorOf, recordFields, typedNodeOf } from "./nodes.js";
 import { binary, deciding, type Emit, listMethod, typed } from "./operations.js";
-import {
-  conjunction,
-  constantOf,
-  declareBindings,
-  isShallow,
-  nameOf,
-  retests,
-  tagsOf,
-  testOf,
-} from "./patterns.js";
+import { conjunction, constantOf, declareBindings, retests, tagsOf, type Test, testOf } from "./patterns.js";
 import type { Scope } from "./scope.js";
 import { blockCode } from "./structures.js";
-import { capitalized, property, propertyKey, quote, sourceText } from "./text.js";
+import { capitalized, propertyKey, sourceText } from "./text.js";
 import { localsIn, strictLocals } from "./walk.js";
 
 // Expressions, and the statements that return one. Parentheses are generous; the formatter drops the idle ones.
 
 type Of<Kind> = Extract<Expression, { readonly kind: Kind }>;
+type Arm = Of<"case">["arms"][number];
 
-const LONGEST_NAME = 40;
+const UNPLAIN = ["lambda", "chain", "case", "is", "if"];
 
 export const emit: Emit = (e, scope) => {
   const site = scope.frame.sites?.get(e);
@@ -58,22 +51,22 @@ const codeOf: Emit = (e, scope) => {
     case "list":
       return `[${each(e.elements).join(", ")}]`;
     case "record":
-      return `({ ${recordFields(e.fields, scope)} })`;
+      return `({ ${recordFields(e.fields, scope, emit)} })`;
     case "variant":
       // A call gets what the query's system knows of its function.
       if (e.name === "Function")
         return `${frame.m}.planning.call(${each(e.fields.map(({ value }) => value)).join(", ")})`;
       return `rt.make.${e.name}(${each(e.fields.map(({ value }) => value)).join(", ")})`;
     case "operator":
-      return `${frame.m}.planning.rel(${nodeOf(e, scope)})`;
+      return `${frame.m}.planning.rel(${nodeOf(e, scope, emit)})`;
     case "with":
       return e.type.kind === "rel"
-        ? `${frame.m}.planning.rel(${nodeOf(e, scope)})`
-        : `({ ...${typed(e.target, scope, emit)}, ${recordFields(e.fields, scope)} })`;
+        ? `${frame.m}.planning.rel(${nodeOf(e, scope, emit)})`
+        : `({ ...${typed(e.target, scope, emit)}, ${recordFields(e.fields, scope, emit)} })`;
     case "field": {
       const operator = operatorOf(e.target.type);
       return operator
-        ? `${typedNodeOf(e.target, scope)}.${fieldPath(operator, e.name)}`
+        ? `${typedNodeOf(e.target, scope, emit)}.${fieldPath(operator, e.name)}`
         : `${typed(e.target, scope, emit)}.${propertyKey(e.name)}`;
     }
     case "chain":
@@ -85,7 +78,10 @@ const codeOf: Emit = (e, scope) => {
     case "lambda": {
       const inner = scope.child();
       const parameters = e.parameters.map((parameter) => inner.name(parameter));
-      const isObvious = ["number", "bool", "string", "opaque", "rel"].includes(e.body.type.kind);
+      const isObvious =
+        ["number", "bool", "string", "opaque", "rel"].includes(e.body.type.kind) ||
+        e.body.kind === "local" ||
+        (isInferred(e.body) && e.body.kind !== "case");
       return `(${parameters.join(", ")})${isObvious ? "" : `: ${file.type(e.body.type)}`} => ${functionBody(e.body, inner)}`;
     }
     case "math":
@@ -116,7 +112,7 @@ const codeOf: Emit = (e, scope) => {
     case "case":
       return `${scope.helperOf(e) ?? `(${helperFor(e, scope)})`}(${isBlock(e) ? "" : emit(e.subject, scope)})`;
     case "is":
-      return is(e, scope);
+      return isTest(e, scope, emit);
     case "error":
       throw new Error("a model with errors cannot be emitted");
   }
@@ -133,7 +129,7 @@ function quickerCode(e: Expression, scope: Scope): string | undefined {
 }
 
 function not(operand: Expression, scope: Scope): string {
-  if (operand.kind === "is" && !scope.frame.sites) return is(operand, scope, false);
+  if (operand.kind === "is" && !scope.frame.sites) return isTest(operand, scope, emit, false);
   const opposite = negate(operand, scope.frame);
   const isStuck = opposite.kind === "unary" && opposite.operand === operand;
   return isStuck ? `(!(${deciding(operand, scope, emit)}))` : deciding(opposite, scope, emit);
@@ -178,41 +174,6 @@ function declareHelpers(e: Expression, scope: Scope, about = "value"): string[] 
   });
 }
 
-function operatorOf(type: Type): OperatorDeclaration | undefined {
-  return type.kind === "rel" ? type.operator : undefined;
-}
-
-function recordFields(fields: readonly FieldValue[], scope: Scope): string {
-  return fields.map(({ name, value }) => property(propertyKey(name), emit(value, scope))).join(", ");
-}
-
-/** The node that a constructor or a `with` builds. Every field is spelled out, so that all nodes of a kind share a shape. */
-function nodeOf(e: Of<"operator" | "with">, scope: Scope): string {
-  const operator = e.kind === "operator" ? e.operator : (operatorOf(e.target.type) as OperatorDeclaration);
-  const fields = operator.fields.map(({ name }) => {
-    const path = fieldPath(operator, name);
-    const given = e.fields.find((field) => field.name === name);
-    const code = given
-      ? emit(given.value, scope)
-      : `${e.kind === "with" && typedNodeOf(e.target, scope)}.${path}`;
-    return property(path.replace("fields.", ""), code);
-  });
-  if (!operator.isDeclared) return `{ kind: ${quote(operator.name)}, ${fields.join(", ")} }`;
-  const node = `rt.extension(${scope.file.value(operator)}, { ${fields.join(", ")} })`;
-  return e.kind === "with" && !operator.means
-    ? `{ ...${node}, carries: ${typedNodeOf(e.target, scope)}.carries }`
-    : node;
-}
-
-/** The node of a relation whose operator is known. */
-function typedNodeOf(e: Expression, scope: Scope): string {
-  const type = (): string => scope.file.nodeType(operatorOf(e.type) as OperatorDeclaration);
-  if (e.kind === "operator" || e.kind === "with") return `(${nodeOf(e, scope)} as ${type()})`;
-  const matched = e.kind === "local" ? scope.nodeOf(e.local) : undefined;
-  const alias = e.kind === "local" ? scope.frame.lets.get(e.local) : undefined;
-  return matched ?? (alias ? typedNodeOf(alias, scope) : `(${emit(e, scope)}.node as ${type()})`);
-}
-
 function member(e: Of<"member">, scope: Scope): string {
   const { frame } = scope;
   const operands = [e.target, ...e.arguments];
@@ -231,27 +192,6 @@ function chain(e: Of<"chain">, scope: Scope): string {
   return /^[\w.$]+$/.test(path) && e.target.kind !== "none"
     ? `${target}?${path}`
     : `rt.whenPresent(${target}, (${name}) => ${body})`;
-}
-
-function isPath(code: string): boolean {
-  return /^[A-Za-z_$][\w$.]*$/.test(code) && !["true", "false", "undefined"].includes(code);
-}
-
-/** With `holds` false, the opposite. */
-function is(e: Of<"is">, scope: Scope, holds = true): string {
-  const subject = emit(e.subject, scope);
-  const type = (): string => scope.file.type(e.subject.type);
-  const widened = retests([e.pattern], scope) || !isPath(subject);
-  // A test that looks no deeper than the subject's kind needs no narrowing, and so no variable.
-  const needsNoName = isShallow(e.pattern) && (isPath(subject) || e.pattern.kind !== "or");
-  if (isCatchAll(e.pattern)) return `(${holds} as boolean)`;
-  if (!widened || needsNoName) {
-    const { conditions } = testOf(e.pattern, widened ? `(${subject} as ${type()})` : subject, scope);
-    return `(${holds ? conjunction(conditions) : negation(conditions)})`;
-  }
-  const body = `return ${conjunction(testOf(e.pattern, "it", scope).conditions)};`;
-  const name = `is${nameOf(e.pattern).slice(0, LONGEST_NAME)}`;
-  return `${holds ? "" : "!"}${scope.file.helper(name, `(it: ${type()}): boolean`, body)}(${subject})`;
 }
 
 /**
@@ -292,14 +232,6 @@ export function declareLets(e: Expression, scope: Scope, isEvaluated = true): st
   return statements;
 }
 
-/** Written out in place, it would have a narrower type than its `let`. */
-export function needsType(value: Expression): boolean {
-  return (
-    ["none", "enum", "bool", "string", "number", "list", "record", "with", "if"].includes(value.kind) ||
-    (value.kind === "binary" && value.type.kind === "optional")
-  );
-}
-
 /** The statements that must come before an expression's code. */
 export function prepare(e: Expression, scope: Scope): string[] {
   return [...declareLets(e, scope), ...declareHelpers(e, scope)];
@@ -315,12 +247,7 @@ function constant(local: Local, value: Expression, scope: Scope): string[] {
   const isUnion = ["enum", "bool", "optional", "opaque"].includes(local.type.kind);
   if (isUnion && (needsType(value) || ["local", "field"].includes(value.kind)))
     return [...helpers, `const ${name} = ${code} as ${type()};`];
-  const isInferred =
-    ["call", "metadata", "operator", "variant", "case"].includes(value.kind) ||
-    (local.type.kind === "rel" && value.kind !== "if") ||
-    (local.type.kind === "number" &&
-      (value.kind === "math" || (value.kind === "binary" && value.operator !== "??")));
-  return [...helpers, `const ${name}${isInferred ? "" : `: ${type()}`} = ${code};`];
+  return [...helpers, `const ${name}${isInferred(value) ? "" : `: ${type()}`} = ${code};`];
 }
 
 export type Finish = (value: Expression, scope: Scope) => string[];
@@ -380,37 +307,66 @@ function cases(e: Of<"case">, scope: Scope, finish: Finish): string[] {
 
 function arms(e: Of<"case">, given: string, scope: Scope, finish: Finish, widensFirst = false): string[] {
   const statements: string[] = [];
+  const settled = new Set<string>();
   let subject = given;
+  /** An earlier arm has taken `none`, and TypeScript knows it. */
+  let isPresent = false;
   const widen = (): void => {
-    const name = scope.names.take("subject");
+    const name = scope.names.take(e.arms.map(nameIn).find(Boolean) ?? "subject");
     const isDeclared = !isPath(subject) && ["call", "metadata"].includes(e.subject.kind);
     statements.push(
       `const ${name} = ${subject}${isDeclared ? "" : ` as ${scope.file.type(e.subject.type)}`};`,
     );
-    subject = name;
+    [subject, isPresent] = [name, false];
+    settled.clear();
   };
   if (widensFirst) widen();
-  const settled = new Set<string>();
-  for (const { pattern, guard, body } of e.arms) {
-    if (tagsOf(pattern, false).some((tag) => settled.has(tag))) {
-      widen();
-      settled.clear();
-    }
+  for (const arm of e.arms) {
+    const { pattern, guard, body } = arm;
+    if (tagsOf(pattern, false).some((tag) => settled.has(tag))) widen();
     if (!guard) for (const tag of tagsOf(pattern, true)) settled.add(tag);
     const test = testOf(pattern, subject, scope);
-    const isLast = test.conditions.length === 0 && !guard;
+    // The checker has seen that some arm matches, so the last needs a test only to narrow what it binds.
+    const isSure = arm === e.arms.at(-1) && !guard && test.bindings.length === 0;
+    const conditions = isSure
+      ? []
+      : test.conditions.filter((each) => !isPresent || each !== `${subject} !== undefined`);
+    const isLast = conditions.length === 0 && !guard;
     const inner = isLast ? scope : scope.child();
-    const arm = declareBindings(test, inner);
+    const code = bindNames(test, arm, subject === given ? undefined : subject, inner);
     if (guard)
-      arm.push(
+      code.push(
         ...prepare(guard, inner),
         ...block(deciding(guard, inner, emit), returning(body, inner.child(), finish)),
       );
-    else arm.push(...returning(body, inner, finish));
-    if (isLast) return [...statements, ...arm];
-    statements.push(
-      ...(test.conditions.length > 0 ? block(conjunction(test.conditions), arm) : ["{", ...arm, "}"]),
-    );
+    else code.push(...returning(body, inner, finish));
+    if (isLast) return [...statements, ...code];
+    statements.push(...(conditions.length > 0 ? block(conjunction(conditions), code) : ["{", ...code, "}"]));
+    // A guard that is the subject, under any name, narrows it.
+    if (guard && presentOf(e.subject.type).kind === "bool") widen();
+    isPresent ||= !guard && pattern.kind === "constant" && pattern.value.kind === "none";
   }
   return [...statements, "return rt.unreachable();"];
+}
+
+/** The name that an arm gives to whatever is left of the subject. */
+function nameIn({ pattern, guard }: Arm): string | undefined {
+  return pattern.kind === "bind" && !pattern.pattern && !guard ? pattern.local.name : undefined;
+}
+
+/**
+ * A name needs no constant if it stands for the constant `subject`, or if an arm of one plain expression reads each
+ * name once. In a closure, TypeScript would forget what the pattern has tested.
+ */
+function bindNames(test: Test, { guard, body }: Arm, subject: string | undefined, scope: Scope): string[] {
+  const isPlain =
+    !guard &&
+    !descendantsOf([body]).some(({ kind }) => UNPLAIN.includes(kind)) &&
+    test.bindings.every(([local, code]) => isPath(code) && scope.frame.usesOf(local) <= 1);
+  const bindings = test.bindings.filter(([local, code]) => {
+    const staysInPlace = (code === subject && !guard) || isPlain;
+    if (staysInPlace) scope.bind(local, code);
+    return !staysInPlace;
+  });
+  return declareBindings({ conditions: [], bindings }, scope);
 }

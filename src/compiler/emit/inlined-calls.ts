@@ -1,7 +1,8 @@
 import type { FunctionDeclaration } from "../ir/declarations.js";
 import type { Expression, Local } from "../ir/expressions.js";
 import { descendantsOf } from "../ir/tree.js";
-import { emit, needsType } from "./expressions.js";
+import { needsType } from "./annotations.js";
+import { emit } from "./expressions.js";
 import type { KeyReader, Meaning } from "./key-meanings.js";
 import { Frame, Scope } from "./scope.js";
 import type { Wiring } from "./wiring.js";

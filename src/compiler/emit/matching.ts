@@ -4,7 +4,15 @@ import { declareLets, emit, prepare } from "./expressions.js";
 import { fieldPath } from "./file.js";
 import { deniesOrdering, negate, negation } from "./negation.js";
 import { deciding } from "./operations.js";
-import { conjunction, declareBindings, isOperatorTest, retests, type Test, testOf } from "./patterns.js";
+import {
+  conjunction,
+  declareBindings,
+  firstTestOf,
+  isOperatorTest,
+  retests,
+  type Test,
+  testOf,
+} from "./patterns.js";
 import type { Scope } from "./scope.js";
 import { quote, uncapitalized } from "./text.js";
 import { unbind } from "./walk.js";
@@ -99,7 +107,7 @@ export class RuleBody {
     // The cheap tests come before those that loop over a group.
     this.pass(
       fields.flatMap((field) =>
-        operatorIn(field.pattern) ? [] : testOf(field.pattern, pathOf(field.name), scope),
+        operatorIn(field.pattern) ? [] : firstTestOf(field.pattern, pathOf(field.name), scope),
       ),
       node === "node" && options.knowsRoot ? [] : [isOperatorTest(operator, node, scope)],
     );

@@ -116,10 +116,11 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
   return `${scope.frame.m}.costs.scale(${isOpaque(left.type, "Cost") ? `${b}, ${a}` : `${a}, ${b}`})`;
 }
 
-/** Scalars are compared most, and have a test of their own that is far quicker than the general one. */
+/** Scalars and columns are compared most, and have tests of their own that are far quicker than the general one. */
 function samenessOf(...types: Type[]): string {
   if (types.every((type) => isOpaque(type, "Scalar"))) return "sameScalar";
-  return types.every((type) => isOpaque(elementOf(type), "Scalar")) ? "sameScalars" : "same";
+  if (types.every((type) => isOpaque(elementOf(type), "Scalar"))) return "sameScalars";
+  return types.every((type) => isOpaque(elementOf(type), "Column")) ? "isSameList" : "same";
 }
 
 function equality({ operator, left, right }: Of<"binary">, a: string, b: string, scope: Scope): string {

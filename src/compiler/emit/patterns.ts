@@ -79,6 +79,16 @@ export function testOf(pattern: Pattern, subject: string, scope: Scope, node = `
   }
 }
 
+/** For a subject that no test has narrowed yet. A list of all but one member of an enum names that one. */
+export function firstTestOf(pattern: Pattern, subject: string, scope: Scope): Test {
+  const test = testOf(pattern, subject, scope);
+  const listed = tagsOf(pattern, true);
+  const members = pattern.type.kind === "enum" ? pattern.type.declaration.members.map(quote) : [];
+  const [only, other] = members.filter((member) => !listed.includes(member));
+  const isAllButOne = only && !other && listed.length > 1 && !isCatchAll(pattern);
+  return isAllButOne ? { ...test, conditions: [`${subject} !== ${only}`] } : test;
+}
+
 function eitherOf(alternatives: readonly Test[]): Test {
   // TypeScript refuses an alternative that an earlier one covers.
   const covering = new Set<string>();
