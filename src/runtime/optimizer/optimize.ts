@@ -25,8 +25,8 @@ import { noPlan } from "../search/no-plan.js";
 import { Search } from "../search/search.js";
 import type { ChosenRules } from "./choose-rules.js";
 
-/** Enough for a clique of 12 tables or a star of 16. */
-const DEFAULT_BUDGET = 280_000;
+/** Under a second of search: enough for a clique of 12 tables or a star of 16, and not for one table more. */
+const DEFAULT_BUDGET = 500_000;
 
 /** A query, brought into a model's planning. */
 export interface Problem extends ChosenRules {
