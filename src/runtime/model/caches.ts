@@ -146,11 +146,8 @@ export class ArgumentsCache {
   }
 }
 
-/** Never changed. It holds objects, as the lists that replace it will, so that the engine sees one kind of list. */
-const NOTHING_YET: never[] = Array<undefined>(1).fill(undefined).slice(1) as never[];
-
 export class ByRelation<T> {
-  private values: (T | undefined)[] = NOTHING_YET;
+  private values: (T | undefined)[] = emptyList();
 
   get(rel: Rel): T | undefined {
     return rel.id < this.values.length ? this.values[rel.id] : undefined;

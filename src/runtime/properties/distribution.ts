@@ -1,4 +1,5 @@
 import type { Column, Columns, Distribution } from "../algebra/column.js";
+import { isSameList } from "../lists/short.js";
 import { areEqual, columnIn, type Property } from "./property.js";
 
 const ANYWHERE: Distribution = { kind: "Anywhere" };
@@ -12,10 +13,7 @@ export const distribution: Property<Distribution> = {
   defaultAsksNothing: true,
 
   equals(a, b) {
-    const [ours, theirs] = [columnsOf(a), columnsOf(b)];
-    return (
-      a.kind === b.kind && ours.length === theirs.length && ours.every((column, i) => column === theirs[i])
-    );
+    return a.kind === b.kind && isSameList(columnsOf(a), columnsOf(b));
   },
 
   satisfies(provided, wanted, rows) {

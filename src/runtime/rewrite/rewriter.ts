@@ -1,7 +1,7 @@
 import { same } from "../algebra/sameness.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
-import type { Phase } from "../model/rules.js";
+import { type Phase, RuleIndex, type ScalarRule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
 import type { Rel } from "../algebra/rel.js";
@@ -11,7 +11,7 @@ import { behindBarriers } from "./barriers.js";
 import { checkProduces, checkReads, type History } from "./history.js";
 import { inputNeeds } from "./needed.js";
 import { pruneFields } from "./prune-fields.js";
-import { ScalarShortlists, Shortlists } from "./shortlist.js";
+import { type Listed, listed, Shortlists } from "./shortlist.js";
 import { bringsUnsupported, type Unsupported } from "./unsupported.js";
 
 export interface PhaseRules {
@@ -19,7 +19,9 @@ export interface PhaseRules {
   /** Its bit in `Rel.settled`. */
   readonly bit: number;
   readonly relational: Shortlists;
-  readonly scalar: ScalarShortlists;
+  readonly scalar: RuleIndex<Listed<ScalarRule<Model>>>;
+  /** No scalar rule matches a bare column or literal. */
+  readonly skipsLeaves: boolean;
   /** It can change only a query that has one of these kinds of operator, as in `Planning.kinds`. */
   readonly kinds: number;
   readonly unsupported: Unsupported;
@@ -28,7 +30,7 @@ export interface PhaseRules {
 export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
   return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => {
     const relational = new Shortlists(linked.rewrites.filter((rule) => rule.phase === phase));
-    const scalar = new ScalarShortlists(linked.scalarRewrites.filter((rule) => rule.phase === phase));
+    const scalar = new RuleIndex(linked.scalarRewrites.filter((rule) => rule.phase === phase).map(listed));
     const mayChange = (kind: string): boolean =>
       phase === "Prune" ||
       scalar.all.length > 0 ||
@@ -38,6 +40,7 @@ export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
       bit: 1 << i,
       relational,
       scalar,
+      skipsLeaves: scalar.for("Ref").length + scalar.for("Literal").length === 0,
       kinds: KINDS.reduce((bits, kind, at) => bits | (Number(mayChange(kind)) << at), 0),
       unsupported: linked.definition.unsupported ?? [],
     };
@@ -188,7 +191,7 @@ class Pass {
 
   private visitScalar(start: Scalar): Scalar {
     const { kind } = start;
-    if (this.rules.scalar.skipsLeaves && (kind === "Ref" || kind === "Literal")) return start;
+    if (this.rules.skipsLeaves && (kind === "Ref" || kind === "Literal")) return start;
     const settled = (this.settledScalars ??= new Set());
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
@@ -207,7 +210,7 @@ class Pass {
   }
 
   private fireScalar(scalar: Scalar): Scalar | undefined {
-    for (const { rule, apply } of this.rules.scalar.for(scalar)) {
+    for (const { rule, apply } of this.rules.scalar.for(scalar.kind)) {
       const result = apply.call(rule, this.model, scalar);
       if (!result || sameScalar(result, scalar)) continue;
       this.history.record(rule, this.rules.phase, this.at, result, scalar);
