@@ -107,7 +107,7 @@ export interface Dialect {
   readonly keywordFunctions: ReadonlySet<string>;
   /** The columns that every stored table has, and no catalog lists. In lower case. */
   readonly systemColumns: ReadonlySet<string>;
-  /** The functions whose result is a name in the query's text, which a plan does not keep. */
+  /** The functions whose result holds a name in the query's text, which a plan does not keep. */
   readonly readsNames?: ReadonlySet<string>;
   /** The functions that make rows when they stand in a select list. */
   readonly generators: ReadonlySet<string>;

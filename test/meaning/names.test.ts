@@ -22,6 +22,7 @@ const written = async (text: string, dialect = "duckdb", target = dialect, table
 
 test.each([
   ["SELECT alias(a) FROM t", "`alias`, which reads a name of the query, is not supported"],
+  ["SELECT arrays_zip(x) FROM (SELECT array(a) AS x FROM t)", "`arrays_zip`, which reads a name", "spark"],
   ["SELECT t.rowid FROM t", "the system column `rowid` is not supported"],
   ["SELECT a AS rowid FROM t WHERE rowid = 1", "it may be the system column `rowid`"],
   ["SELECT 1 AS rowid FROM t GROUP BY rowid", "it may be the system column `rowid`"],

@@ -99,6 +99,7 @@ export const dialect: Dialect = {
     "current_date current_time current_timestamp current_user grouping__id session_user user",
   ),
   systemColumns: words("_metadata"),
+  readsNames: words("arrays_zip"),
   generators: listedGenerators(LISTING, "json_tuple"),
   tableFunctions: TABLE_FUNCTIONS,
   respell,

@@ -59,8 +59,8 @@ export const FUNCTIONS = functionTable(
         (type) => `array<${type}>`,
       ),
     },
-    // The first reads the names of its operands, and the others make rows.
-    "arrays_zip window session_window window_time": { kind: "unknown", volatility: "volatile" },
+    // These make rows.
+    "window session_window window_time": { kind: "unknown", volatility: "volatile" },
 
     schema_of_variant_agg: { kind: "aggregate" },
     grouping: { returns: "tinyint" },
