@@ -36,8 +36,14 @@ export class Bounds {
       }
     }
     // With all declared properties in the context, no goal needs to spell out a default.
+    const declared: readonly Property[] = context.size > 0 ? wiring.declared("property") : [];
+    const requiring = wiring
+      .inForce("enforcer")
+      .filter(({ properties }) =>
+        properties.some(({ kind, property }) => kind === "require" && declared.includes(property)),
+      );
     this.contextProperties = [
-      ...new Set([...context, ...(context.size > 0 ? wiring.declared("property") : [])]),
+      ...new Set([...context, ...declared, ...requiring.map(({ property }) => property)]),
     ];
   }
 
@@ -71,6 +77,25 @@ export class Bounds {
         .flatMap((declaration) => wiring.chain(declaration));
       return [rule, ...used].every(({ module }) => inSight.has(module));
     });
+  }
+
+  /** For each join with an `inputs` clause, the inputs whose cost is a plain term of that. */
+  get summands(): ReadonlyMap<Implementation, readonly string[]> {
+    const termsOf = (part: Expression): string[] => {
+      if (part.kind === "inputCost") return [part.input.name];
+      return part.kind === "binary" && part.operator === "+" ? [part.left, part.right].flatMap(termsOf) : [];
+    };
+    const joins = this.inlinesJoins ? [] : this.wiring.inForce("physical").filter(isBinaryJoin);
+    return new Map(
+      joins.flatMap((rule) => {
+        const names = this.wiring
+          .costsOf(rule)
+          .flatMap(({ inputs }) => inputs ?? [])
+          .slice(-1)
+          .flatMap(termsOf);
+        return names.length > 0 ? [[rule, names]] : [];
+      }),
+    );
   }
 
   private discountsOf(rule: Implementation): string[] {

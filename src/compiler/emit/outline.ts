@@ -26,7 +26,7 @@ export function rootsOf(pattern: Pattern): Kinds {
   });
 }
 
-export function joinKindsOf({ pattern }: RuleDeclaration): Kinds {
+export function joinKindsOf({ pattern }: Pick<RuleDeclaration, "pattern">): Kinds {
   return across(pattern, (root) => {
     const isJoin = root.kind === "operator" && !root.operator.isDeclared && root.operator.name === "Join";
     const field = isJoin ? root.fields.find(({ name }) => name === "kind") : undefined;

@@ -16,7 +16,7 @@ import {
   matchKey,
 } from "./match-class.js";
 import { RuleBody } from "./matching.js";
-import { rootsOf } from "./outline.js";
+import { joinKindsOf, rootsOf } from "./outline.js";
 import type { Implementation } from "./names.js";
 import { Frame } from "./scope.js";
 import {
@@ -48,6 +48,7 @@ export function implementationStatements(rule: Implementation, file: OutputFile)
     enforces: isPhysical ? undefined : file.property(rule.property),
     inputs: listCode(inputsOf(rule).map(({ name }) => quote(name))),
     isBinaryJoin: isPhysical && isBinaryJoin(rule) ? "true" : undefined,
+    joinKinds: isPhysical && isBinaryJoin(rule) ? JSON.stringify(joinKindsOf(rule)) : undefined,
     conditions: conditions.length > 0 ? listCode(conditions) : undefined,
   });
   const clauses = rule.properties.map((clause) => clauseCode(rule, clause, file));

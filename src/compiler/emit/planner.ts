@@ -75,9 +75,6 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
     ([use, params]) => [use, listCode(params.map((param) => quote(file.names.key(param))))] as const,
   );
   const { contextProperties, bounded } = bounds;
-  const discounts = [...bounds.discounts].map(
-    ([{ name }, inputs]) => `${literalKey(name)}: ${listCode(inputs.map(quote))}`,
-  );
   return objectCode({
     name: quote(basename(entry.path, ".cost")),
     extends: file.from(entry, "declarations", true),
@@ -99,10 +96,16 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
       contextProperties.length > 0
         ? listCode(contextProperties.map((each) => file.property(each)))
         : undefined,
-    discounts: discounts.length > 0 ? `{ ${discounts.join(", ")} }` : undefined,
+    discounts: inputsByOperator(bounds.discounts),
+    summands: inputsByOperator(bounds.summands),
     bounded: bounded.length > 0 ? listCode(bounded.map(({ name }) => quote(name))) : undefined,
     inlinedJoins: bounds.inlinesJoins ? "inlinedJoins" : undefined,
   });
+}
+
+function inputsByOperator(inputs: Bounds["discounts"]): string | undefined {
+  const entries = [...inputs].map(([{ name }, own]) => `${literalKey(name)}: ${listCode(own.map(quote))}`);
+  return entries.length > 0 ? `{ ${entries.join(", ")} }` : undefined;
 }
 
 function readsSamples({ model }: Wiring): boolean {

@@ -2,6 +2,7 @@ import type { AnyMetadata } from "../../runtime/model/metadata.js";
 import { isOpaque } from "../check/types.js";
 import type { DeriveDeclaration, MetadataDeclaration } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
+import type { Type } from "../ir/types.js";
 import { emit, type Finish, returning } from "./expressions.js";
 import { fieldPath, type OutputFile, type Statement } from "./file.js";
 import { noteOf } from "./formulas.js";
@@ -86,8 +87,10 @@ export function cacheOf({ parameters, type }: MetadataDeclaration): AnyMetadata[
     return type.kind === "optional" ? "byArgument" : "byRelation";
   }
   const types = parameters.map((local) => local.type);
-  if (types.some((own) => own.kind === "record" || (own.kind === "list" && !isOpaque(own.element, "Scalar"))))
-    return undefined;
+  // An index comes from the catalog, and conjuncts from the query. Other records and lists are built anew.
+  const isBuilt = (own: Type): boolean =>
+    own.kind === "record" ? own.name !== "Index" : own.kind === "list" && !isOpaque(own.element, "Scalar");
+  if (types.some(isBuilt)) return undefined;
   if (types.length > 1 || types[0]?.kind === "list") return "byArguments";
   return parameters.some(({ type }) => isOpaque(type, "Scalar")) ? "byConjunct" : "byArgument";
 }

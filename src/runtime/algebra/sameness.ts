@@ -29,6 +29,18 @@ export function same(a: unknown, b: unknown): boolean {
   return true;
 }
 
+/** Equal for values that are the `same`, and seldom for others. It is far quicker than a key, and tells less. */
+export function hashOf(value: unknown): number {
+  if (typeof value === "number") return (value * 1021) | 0;
+  if (typeof value === "string") return (value.length + value.charCodeAt(value.length - 1)) | 0;
+  if (!isObject(value) || value instanceof Rel || "foreignKeys" in value) return 0;
+  if (isColumn(value)) return Math.imul(value.id + 1, value.id + 7919);
+  let hash = 0;
+  if (Array.isArray(value)) for (const element of value) hash = (31 * hash + hashOf(element)) | 0;
+  else for (const field in value) hash = (hash + hashOf(value[field])) | 0;
+  return hash >> 1;
+}
+
 function structuralKey(value: unknown): string {
   if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
   if (Array.isArray(value)) return `[${value.map(structuralKey).join()}]`;

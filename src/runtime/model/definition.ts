@@ -94,6 +94,8 @@ export interface ModelDefinition {
   readonly contextProperties?: readonly Property[];
   /** By operator, the inputs whose cost it may pay less than once. */
   readonly discounts?: Readonly<Record<string, readonly string[]>>;
+  /** By operator with an `inputs` clause, the inputs whose cost is a plain term of it. */
+  readonly summands?: Readonly<Record<string, readonly string[]>>;
   /** The joins whose cost has an `atLeast` that no override has put in doubt. */
   readonly bounded?: readonly string[];
   /** Present if no join can cost less than the cheapest plans for its sides, and the objective is a `minimize`. */

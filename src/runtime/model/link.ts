@@ -48,6 +48,8 @@ export class LinkedModel {
   readonly scalarRewrites: readonly ScalarRule<Model>[];
   readonly explores: RuleIndex<ExploreRule<Model>>;
   readonly enforcers: readonly LinkedEnforcer[];
+  /** What enforcers provide besides a property that makes no context, as a sort lets its rows rewind. */
+  readonly byProducts: readonly Property[];
   /** An enforcer may ask its input for what another enforcer gives. */
   readonly stacksEnforcers: boolean;
   /** The operators whose inputs are the two sides of a join, those with a `repeat`, and the others. */
@@ -101,6 +103,7 @@ export class LinkedModel {
 
     const costs = overridesLast(instances(({ costs }) => costs)) as CostFormula<Model>[];
     const discounts = new Map(Object.entries(definition.discounts ?? {}));
+    const summands = new Map(Object.entries(definition.summands ?? {}));
     const operatorOf = <R extends Implementation<Model>>(
       rule: R,
       enforces?: Property,
@@ -108,11 +111,12 @@ export class LinkedModel {
       const formulas = costs.filter(({ operator }) => operator === rule.name);
       const { properties, contextProperties } = this;
       const discounted = discounts.get(rule.name) ?? [];
+      const summed = summands.get(rule.name) ?? [];
       const isBounded = definition.bounded?.includes(rule.name) ?? false;
       return new PhysicalOperator(
         rule,
         formulas,
-        { properties, contextProperties, discounted, isBounded },
+        { properties, contextProperties, discounted, summed, isBounded },
         enforces,
       );
     };
@@ -126,6 +130,9 @@ export class LinkedModel {
     this.enforcers = inForce(instances(({ enforcers }) => enforcers))
       .map((rule) => operatorOf(rule, rule.enforces))
       .sort(undemandingFirst);
+    this.byProducts = this.enforcers
+      .filter(({ rule }) => !this.contextProperties.includes(rule.enforces))
+      .flatMap(({ provisions }) => provisions.map(({ property }) => property));
     this.stacksEnforcers = this.enforcers.some(({ constrainsInputs }) => constrainsInputs);
     this.addsInputs = [...physicals, ...this.chains, ...this.enforcers].every(({ addsInputs }) => addsInputs);
     // That code has every join operator written into it.

@@ -20,6 +20,8 @@ export interface Setting {
   readonly contextProperties: readonly Property[];
   /** The names of the inputs that it may pay for less than once. */
   readonly discounted: readonly string[];
+  /** Those whose cost is a plain term of its `inputs` clause. */
+  readonly summed: readonly string[];
   /** The `atLeast` of its last cost holds. */
   readonly isBounded: boolean;
 }
@@ -48,6 +50,8 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   readonly assignsWhole: boolean;
   /** For each input, whether it may pay for less than one run of it. */
   readonly discounts: readonly boolean[];
+  /** For each input, whether all that it costs more adds to the total. */
+  readonly summands: readonly boolean[];
   private readonly outputClauses: readonly Clause[];
   private readonly ownFormulas: readonly CostFormula<Model>[];
 
@@ -55,7 +59,7 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   constructor(
     readonly rule: R,
     private readonly formulas: readonly CostFormula<Model>[],
-    { properties, contextProperties, discounted, isBounded }: Setting,
+    { properties, contextProperties, discounted, summed, isBounded }: Setting,
     readonly enforces?: Property,
   ) {
     this.name = rule.name;
@@ -98,6 +102,7 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
     this.discounts = rule.inputs.map((input) => discounted.includes(input));
     this.constrainsInputs = this.inputClauses.flat().some(({ kind }) => kind !== "keep");
     this.addsInputs = formulas.every(({ inputs }) => !inputs);
+    this.summands = rule.inputs.map((input) => this.addsInputs || summed.includes(input));
     this.assignsWhole = formulas.some(({ whole }) => whole);
     this.ownFormulas = formulas.filter(({ own }) => own);
   }

@@ -1,6 +1,7 @@
 import type { Node, Rel } from "../algebra/rel.js";
 import { emptyList, grown } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
+import { JoinGroup } from "../memo/join-group.js";
 import type { Chain } from "../model/chain.js";
 import type { ChainOperator, LinkedEnforcer, LinkedModel, Physical } from "../model/link.js";
 import type { Model } from "../model/model.js";
@@ -9,15 +10,16 @@ import type { Match, Matches } from "../model/physicals.js";
 import type { Property } from "../properties/property.js";
 import { admits, meets } from "./admission.js";
 import { comparePlans } from "./compare.js";
-import { type Demand, SOME_VALUE } from "./context.js";
+import type { Demand } from "./context.js";
 import { Candidate, type Goal } from "./goal.js";
 import type { Goals } from "./goals.js";
 import type { GuidedGoals } from "./guide.js";
+import { inputGoal } from "./requests.js";
 import { mayStandUnder, type Stacks } from "./stacks.js";
 import { chooseWithin } from "./tolerance.js";
 
 /** A share of a cost that is more than its sums can lose to rounding. The last bits must not prune a tie. */
-const ROUNDING = 1e-12;
+export const ROUNDING = 1e-12;
 
 /** The search, as its parts see it. */
 export interface Solver {
@@ -31,6 +33,8 @@ export interface Solver {
   solve(goal: Goal, limit?: number): Candidate | undefined;
   /** No plan for the goal costs less. It solves nothing to find out. */
   lowerBound(goal: Goal): number;
+  /** False for a goal that will be needed in full anyway, as the lower bound of many others. */
+  isWorthLimiting(goal: Goal): boolean;
 }
 
 /** One try at a goal: it turns the matches of operators into candidates, and keeps the best. */
@@ -38,12 +42,14 @@ export class Attempt implements Matches {
   /** Candidates that cost more cannot win. It stays infinite when pruning is off. */
   bound: number;
   best: Candidate | undefined = undefined;
+  /** No plan that it has made or passed over costs less. */
+  lowest = Infinity;
   /** How many matches it has priced. */
   priced = 0;
   /** All the candidates, where the log or a `prefer` needs them. */
   private readonly kept: Candidate[] | undefined;
   /** Under a tolerance: the candidates that tied with the best when they came. */
-  private readonly close: Candidate[] | undefined;
+  private close: Candidate[] | undefined;
   // The operator whose rule is running, the expression that it looks at, and the least that its matches can cost.
   private operator!: PhysicalOperator;
   private position = 0;
@@ -56,7 +62,7 @@ export class Attempt implements Matches {
   ) {
     const { slack } = solver.model.costs;
     this.bound = goal.limit * slack;
-    this.close = slack > 1 ? [] : undefined;
+    this.close = slack > 1 ? emptyList() : undefined;
     goal.log &&= { candidates: [], refusals: [] };
     this.kept = goal.log?.candidates ?? (solver.model.costs.termCount === 0 ? [] : undefined);
   }
@@ -125,31 +131,38 @@ export class Attempt implements Matches {
   add(match: Match, inputs: readonly Rel[]): void {
     const least = this.price(match, inputs as readonly Group[]);
     if (least < this.least) this.least = least;
+    this.passOver(least);
   }
 
   /** Makes a candidate of a match, unless it cannot win. The result is the least that it can cost. */
   private price(match: Match, inputs: readonly Group[]): number {
     const { operator, solver, goal } = this;
     const { model } = solver;
-    // The cost comes first: most matches lose on it, before any list of columns is built.
+    // Where joins are inlined the cost comes first: most matches lose on it, before any list of columns is built.
+    // The formulas of other models are long.
+    const checksFirst = goal.constraints.length > 0 && !solver.linked.inlinedJoins;
+    if (checksFirst && !this.providesWanted(match)) return Infinity;
     this.priced++;
     const cost = operator.ownCost(model, match, goal.context);
     const own = model.costs.components.isValid(cost) ? model.costs.first(cost) : NaN;
     if (own + this.floor > this.bound) return own + this.floor;
-    if (!this.providesWanted(match)) return Infinity;
+    if (!checksFirst && !this.providesWanted(match)) return Infinity;
     const slots = operator.slotsOf(match);
     const goals = this.inputGoals(match, inputs, slots);
     if (!goals) return Infinity;
     if (Number.isNaN(own)) throw operator.invalidCost(model, match, goal.context, cost);
     if (solver.goals.contexts.isSpent && this.canDoWithout(goals)) return own + this.floor;
-    // The last input is mostly the smaller, and what it costs tightens the limit of the first.
-    for (let i = goals.length - 1; i >= 0; i--) {
+    // What an input costs tightens the limits of the rest. So first come those that are no joins, and then the last,
+    // which is mostly the smaller.
+    for (let turn = 2 * goals.length - 1; turn >= 0; turn--) {
+      const i = turn % goals.length;
       const input = goals[i] as Goal;
-      const limit =
-        input.state === "solved" || operator.discounts[slots?.[i] ?? i]
-          ? Infinity
-          : this.limitFor(input, own, goals);
-      if (!solver.solve(input, limit)) return limit === Infinity ? own + this.floor : this.bound;
+      if (input.winner || input.group instanceof JoinGroup === turn >= goals.length) continue;
+      const isDiscounted = operator.discounts[slots?.[i] ?? i];
+      if (solver.solve(input, isDiscounted ? Infinity : this.limitFor(input, own, goals))) continue;
+      if (input.state === "solved") return Infinity;
+      const below = isDiscounted ? 0 : solver.lowerBound(input) + this.othersThan(input, goals);
+      return own + Math.max(this.floor, below);
     }
     const candidate = new Candidate(model, goal, operator, match, cost, goals, this.position);
     this.consider(candidate);
@@ -182,7 +195,9 @@ export class Attempt implements Matches {
     const { operator, goal, solver } = this;
     let goals = emptyList<Goal>();
     for (let i = 0; i < inputs.length; i++) {
-      const input = this.inputGoal(
+      const input = inputGoal(
+        solver,
+        goal,
         match,
         inputs[i] as Group,
         operator.requests[slots?.[i] ?? i] as readonly Clause[],
@@ -192,7 +207,7 @@ export class Attempt implements Matches {
     }
     if (goal.guide) return solver.guided.inputsOf(goal.guide, operator.name, goals);
     if (!operator.enforces || !solver.stacks) return goals;
-    return [solver.stacks.under(goals[0] as Goal, [...goal.above, operator])];
+    return [solver.stacks.inputOf(operator, goal, goals[0] as Goal)];
   }
 
   /** Whether what the running enforcer asks of its input is all that the enforcer would give. */
@@ -204,49 +219,37 @@ export class Attempt implements Matches {
     return asked !== undefined && meets(asked.value, wanted as Demand, goal.group, solver.model);
   }
 
-  private inputGoal(match: Match, input: Group, clauses: readonly Clause[]): Goal | undefined {
-    const { goals, model } = this.solver;
-    const { goal } = this;
-    let demands = emptyList<Demand>();
-    for (const { kind, property, value, existing, impliedDemand } of clauses) {
-      if (value) {
-        const required = value(model, match, goal.context);
-        if (kind === "require" && impliedDemand && required === impliedDemand.value) continue;
-        demands = grown(demands, { property, value: required, existing: kind === "require existing" });
-        continue;
-      }
-      const demand = goal.demandOn(property) ?? (existing ? impliedDemand : undefined);
-      if (!demand) continue;
-      let kept = demand.value;
-      if (property.toInput && kept !== SOME_VALUE) {
-        kept = property.toInput(kept, goal.group, input);
-        if (kept === undefined) return undefined;
-      }
-      const isSame = kept === demand.value && (demand.existing || !existing);
-      demands = grown(
-        demands,
-        isSame ? demand : { property, value: kept, existing: demand.existing || !!existing },
-      );
-    }
-    return demands.length === 0 ? goals.cheapest(input) : goals.request(input, demands);
-  }
-
   /** The most that an input may cost in a candidate that can still win. */
   private limitFor(input: Goal, own: number, inputs: readonly Goal[]): number {
-    // A goal without constraints is the lower bound of many others, so it will be needed anyway.
-    if (this.bound === Infinity || input.constraints.length === 0) return Infinity;
-    let limit = this.limit - own;
-    if (!this.operator.addsInputs) return limit;
-    for (const other of inputs)
-      if (other !== input) limit -= other.winner?.first ?? this.solver.lowerBound(other);
-    return limit;
+    if (this.bound === Infinity || !this.solver.isWorthLimiting(input)) return Infinity;
+    return this.limit - own - this.othersThan(input, inputs);
+  }
+
+  /** The least that the other inputs add to one. */
+  private othersThan(input: Goal, inputs: readonly Goal[]): number {
+    let sum = 0;
+    if (!this.operator.addsInputs) return sum;
+    for (const other of inputs) if (other !== input) sum += this.solver.lowerBound(other);
+    return sum;
+  }
+
+  /** Notes plans that were not made, since they would cost at least this much. */
+  passOver(least: number): void {
+    if (least < this.lowest) this.lowest = least;
+  }
+
+  /** Considers the winner of another goal whose plans serve this one. */
+  adopt(other: Goal): void {
+    const { solver } = this;
+    this.consider(solver.solve(other, solver.isWorthLimiting(other) ? this.limit : Infinity));
+    this.passOver(solver.lowerBound(other));
   }
 
   consider(candidate: Candidate | undefined): void {
     if (!candidate) return;
     const { model, linked, prunes } = this.solver;
     this.kept?.push(candidate);
-    if (this.close && candidate.first <= this.bound) this.close.push(candidate);
+    if (this.close && candidate.first <= this.bound) this.close = grown(this.close, candidate);
     if (this.best && comparePlans(model, candidate, this.best) >= 0) return;
     this.best = candidate;
     // An `inputs` clause adds up in another order than a bound does.

@@ -1,41 +1,48 @@
 import { CostcError } from "../errors.js";
 import { END, NEXT } from "../joins/pairs.js";
+import { emptyList, grown } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
+import { doubles } from "../lists/typed.js";
 import type { JoinGroup, JoinSpace } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
+import type { Clause } from "../model/operator.js";
 import type { Cost } from "../physical.js";
 import type { Attempt, Solver } from "./attempt.js";
-import { type Demand, type GoalContext, isProbe, NOTHING } from "./context.js";
+import { type Demand, type GoalContext, NOTHING } from "./context.js";
+import { inputGoal } from "./requests.js";
+import { SideCosts } from "./side-costs.js";
 
-/** What the region's groups have cost in one context. */
+/** What is known of the region in one context. */
 interface Table {
-  readonly context: GoalContext;
-  /** By the index of a set of leaves: the first term of its cheapest plan. */
-  readonly cheapest: (number | undefined)[];
+  readonly costs: SideCosts;
+  /** By the index of a set of leaves. */
   readonly bounds: (Bounds | undefined)[];
   algorithms: readonly Algorithm[] | undefined;
 }
 
-/** An operator that may serve one context, with the table of each side whose cheapest plan it cannot undercut. */
+/** An operator that may serve one context, with the costs of each side whose cheapest plan it cannot undercut. */
 interface Algorithm {
   readonly operator: Physical;
-  readonly left: Table | undefined;
-  readonly right: Table | undefined;
+  readonly left: SideCosts | undefined;
+  readonly right: SideCosts | undefined;
   /** It requires a constraint, such as an order, and so opens goals that are best given a tight limit. */
   readonly isDemanding: boolean;
   /** Where its `atLeast` writes. */
   readonly leastOwn: Cost;
 }
 
-/** What is known of one group in one context. Both lists have an entry for each expression under each algorithm. */
+/** What is known of one group. The last two lists have a slot for each expression under each algorithm. */
 interface Bounds {
+  readonly algorithms: readonly Algorithm[];
   readonly positions: readonly number[];
-  /** The least that the inputs cost, and that the whole plan does. */
-  readonly floors: readonly number[];
-  readonly least: number[];
+  /** The least that the inputs cost; `UNSETTLED` while that rests on a side that is not solved. */
+  readonly floors: Float64Array;
+  /** The least that the whole plan costs, under any constraints. */
+  readonly least: Float64Array;
 }
 
+const UNSETTLED = -0.5;
 /** Bounds are sums in another order than the costs that they bound. */
 const SLACK = 1 - 1e-12;
 
@@ -45,7 +52,7 @@ const SLACK = 1 - 1e-12;
  */
 export class ContextJoinSearch {
   private readonly tables = new Trie<Table>();
-  /** The expressions that some rule has looked at. They keep their conjuncts and keys for the next. */
+  /** The expressions that have been looked at. They keep their conjuncts for the next rule. */
   private readonly nodes: (JoinPair | undefined)[];
 
   constructor(
@@ -56,110 +63,171 @@ export class ContextJoinSearch {
   }
 
   implement(attempt: Attempt, group: JoinGroup): void {
-    const { goals, stacks } = this.solver;
+    const { solver } = this;
     const { constraints, context } = attempt.goal;
     const table = this.tableOf(context);
     const algorithms = (table.algorithms ??= this.algorithmsFor(attempt));
     if (algorithms.length === 0) return;
-    if (constraints.length === 0) {
-      // What it learns serves the group's other goals.
-      const bounds = this.boundsOf(group, algorithms, context);
-      this.implementWithin(attempt, algorithms, bounds);
-      table.bounds[group.index] = bounds;
+    if (!context.hasBounds) {
+      for (const position of this.positionsOf(group))
+        for (const { operator } of algorithms)
+          attempt.implementOne(operator, this.nodeAt(position), position, 0);
       return;
     }
-    const unconstrained = goals.exactly(group, NOTHING, context);
-    this.solver.solve(stacks?.bare(unconstrained) ?? unconstrained);
-    const bounds = table.bounds[group.index];
-    // There are none while that goal is open, on a cycle.
-    if (bounds) this.implementWithin(attempt, algorithms, bounds);
+    if (constraints.length > 0) {
+      // The goal without constraints comes first, since what it learns bounds this one.
+      const unconstrained = solver.goals.exactly(group, NOTHING, context);
+      const bare = solver.stacks?.bare(unconstrained) ?? unconstrained;
+      if (!solver.solve(bare, attempt.limit)) return attempt.passOver(solver.lowerBound(bare));
+    } else if (attempt.bound === Infinity) table.costs.approach(group.index);
+    const bounds = (table.bounds[group.index] ??= this.boundsOf(attempt, group, algorithms));
+    for (let from = 0, to = 0; from < algorithms.length; from = to) {
+      while (to < algorithms.length && algorithms[to]?.isDemanding === algorithms[from]?.isDemanding) to++;
+      this.implementWithin(attempt, bounds, from, to);
+    }
   }
 
-  private boundsOf(group: JoinGroup, algorithms: readonly Algorithm[], context: GoalContext): Bounds {
+  private positionsOf(group: JoinGroup): readonly number[] {
     const { space } = this;
-    const { model } = this.solver;
     const { data } = space.pairs;
-    const positions: number[] = [];
+    let positions = emptyList<number>();
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
-      positions.push(at);
-      if (space.commutes(at)) positions.push(at + 1);
+      positions = grown(positions, at);
+      if (space.commutes(at)) positions = grown(positions, at + 1);
     }
-    const floors: number[] = [];
-    const least: number[] = [];
-    const node = new JoinPair(space, group.firstPair);
+    return positions;
+  }
+
+  private boundsOf(attempt: Attempt, group: JoinGroup, algorithms: readonly Algorithm[]): Bounds {
+    const positions = this.positionsOf(group);
+    const slots = positions.length * algorithms.length;
+    const bounds = { algorithms, positions, floors: doubles(slots), least: doubles(slots) };
+    let slot = 0;
     for (const position of positions) {
-      node.moveTo(position);
-      for (const { operator, left, right, leastOwn } of algorithms) {
-        const a = left ? this.cheapestIn(left, node.leftIndex) : 0;
-        const b = right ? this.cheapestIn(right, node.rightIndex) : 0;
-        const { bounds, addsInputs } = operator;
-        // A side without a plan may be counted 0 times, which gives NaN.
-        const floor = bounds?.leastInputs
-          ? bounds.leastInputs(model, group, node, a, b, context) || 0
-          : addsInputs
-            ? a + b
-            : Math.max(a, b);
-        bounds?.leastOwn?.(model, group, node, leastOwn, context);
-        floors.push(floor);
-        least.push(bounds ? SLACK * (floor + model.costs.first(leastOwn)) : floor);
-      }
+      const node = this.nodeAt(position);
+      for (const algorithm of algorithms) this.bound(attempt, bounds, slot++, algorithm, node);
     }
-    return { positions, floors, least };
+    return bounds;
   }
 
-  /** Visits what may still win. Each operator's lowest bound comes first, since its plan spares most of the others. */
-  private implementWithin(attempt: Attempt, algorithms: readonly Algorithm[], bounds: Bounds): void {
-    const { least } = bounds;
+  /** Fills a slot from what is known of the sides so far. The operator's own bound waits until it may matter. */
+  private bound(attempt: Attempt, bounds: Bounds, slot: number, algorithm: Algorithm, node: JoinPair): void {
+    const { operator, left, right, leastOwn } = algorithm;
+    const { model } = this.solver;
+    const { group, context } = attempt.goal;
+    const { leftIndex, rightIndex } = node;
+    const isLeftSolved = left?.isSolved(leftIndex) ?? true;
+    const isSettled = (right?.isSolved(rightIndex) ?? true) && isLeftSolved;
+    const a = left?.least(leftIndex) ?? 0;
+    const b = right?.least(rightIndex) ?? 0;
+    const formula = operator.bounds;
+    let floor = operator.addsInputs ? a + b : Math.max(a, b);
+    // A side without a plan may be counted 0 times, which gives NaN.
+    if (formula?.leastInputs) floor = formula.leastInputs(model, group, node, a, b, context) || 0;
+    const mayWin = isSettled && floor * SLACK <= attempt.bound;
+    if (mayWin) formula?.leastOwn?.(model, group, node, leastOwn, context);
+    bounds.floors[slot] = mayWin ? floor : UNSETTLED;
+    bounds.least[slot] = SLACK * (mayWin && formula?.leastOwn ? floor + model.costs.first(leastOwn) : floor);
+  }
+
+  /** Visits what may still win under some algorithms. The lowest bound of each comes first, to spare the others. */
+  private implementWithin(attempt: Attempt, bounds: Bounds, from: number, to: number): void {
+    const { algorithms, floors, least } = bounds;
     const step = algorithms.length;
-    for (let from = 0, to = 0; from < step; from = to) {
-      const { isDemanding } = algorithms[from] as Algorithm;
-      const firsts: number[] = [];
-      for (; to < step && (algorithms[to] as Algorithm).isDemanding === isDemanding; to++) {
-        const { operator } = algorithms[to] as Algorithm;
-        if (!attempt.admits(operator)) continue;
-        let first = to;
-        for (let at = to + step; at < least.length; at += step)
-          if ((least[at] as number) < (least[first] as number)) first = at;
-        if ((least[first] as number) > attempt.bound) continue;
-        firsts.push(first);
-        this.visit(attempt, operator, bounds, first, step);
+    const firsts = Array<number>(to - from);
+    for (let index = from; index < to; index++) {
+      if (!attempt.admits((algorithms[index] as Algorithm).operator)) continue;
+      let first = END;
+      for (let slot = index; slot < least.length; slot += step) {
+        if (
+          floors[slot] !== UNSETTLED &&
+          (first === END || (least[slot] as number) < (least[first] as number))
+        )
+          first = slot;
       }
-      for (const first of firsts) {
-        const { operator } = algorithms[first % step] as Algorithm;
-        for (let at = first % step; at < least.length; at += step)
-          if ((least[at] as number) <= attempt.bound && at !== first)
-            this.visit(attempt, operator, bounds, at, step);
+      firsts[index - from] = first;
+      if (first !== END) this.visit(attempt, bounds, first);
+    }
+    for (let index = from; index < to; index++) {
+      const first = firsts[index - from];
+      if (first === undefined) continue;
+      for (let slot = index; slot < least.length; slot += step) {
+        if ((least[slot] as number) > attempt.bound) attempt.passOver(least[slot] as number);
+        else if (slot !== first) this.visit(attempt, bounds, slot);
       }
     }
   }
 
-  private visit(attempt: Attempt, operator: Physical, bounds: Bounds, at: number, step: number): void {
-    const { positions, floors, least } = bounds;
-    if (least[at] === Infinity) return;
-    const position = positions[Math.floor(at / step)] as number;
-    const node = (this.nodes[(position >> 1) + (position & 1)] ??= new JoinPair(this.space, position));
+  private visit(attempt: Attempt, bounds: Bounds, slot: number): void {
+    const { algorithms, positions, floors, least } = bounds;
+    if ((least[slot] as number) > attempt.bound || least[slot] === Infinity) return;
+    const algorithm = algorithms[slot % algorithms.length] as Algorithm;
+    const { operator } = algorithm;
+    const position = positions[Math.floor(slot / algorithms.length)] as number;
+    const node = this.nodeAt(position);
+    if (floors[slot] === UNSETTLED && !this.settle(attempt, bounds, slot, algorithm, node))
+      return attempt.passOver(least[slot] as number);
+    const known = least[slot] as number;
     const isConstrained = attempt.goal.constraints.length > 0;
-    if (isConstrained && !canKeep(attempt, operator, node)) return;
-    const found = attempt.implementOne(operator, node, position, floors[at] as number);
+    if (isConstrained && !this.canKeep(attempt, operator, node, known)) return;
+    const floor = floors[slot] as number;
+    const found = attempt.implementOne(operator, node, position, floor === UNSETTLED ? 0 : floor);
     if (isConstrained) return;
     // Under a tolerance, the winner that a side has for a constraint may be cheaper than the one without.
-    if (found < (least[at] as number) * (1 - 1e-9) && operator.bounds && this.solver.model.costs.slack === 1)
-      throw brokenBound(operator, found, least[at] as number);
-    least[at] = SLACK * found;
+    if (found < known * (1 - 1e-9) && operator.bounds && this.solver.model.costs.slack === 1)
+      throw brokenBound(operator, found, known);
+    least[slot] = SLACK * found;
   }
 
-  private cheapestIn({ context, cheapest }: Table, index: number): number {
+  /** Solves the sides of a slot, as far as the attempt can afford. True if the slot may still win. */
+  private settle(
+    attempt: Attempt,
+    bounds: Bounds,
+    slot: number,
+    algorithm: Algorithm,
+    node: JoinPair,
+  ): boolean {
+    const { left, right } = algorithm;
+    left?.solve(node.leftIndex, attempt.limit);
+    this.bound(attempt, bounds, slot, algorithm, node);
+    if (bounds.floors[slot] === UNSETTLED && (bounds.least[slot] as number) <= attempt.bound) {
+      right?.solve(node.rightIndex, attempt.limit);
+      this.bound(attempt, bounds, slot, algorithm, node);
+    }
+    return (bounds.least[slot] as number) <= attempt.bound;
+  }
+
+  /**
+   * Where an operator only passes the constraints on to a side, and pays for that side once, its plan is dearer by as
+   * much as that side's is. So the side is asked first, and most rules need not run.
+   */
+  private canKeep(attempt: Attempt, operator: Physical, node: JoinPair, least: number): boolean {
     const { solver } = this;
-    return (cheapest[index] ??=
-      solver.solve(solver.goals.exactly(this.space.groupAt(index), NOTHING, context))?.first ?? Infinity);
+    for (let side = 0; side < 2; side++) {
+      const clauses = operator.requests[side] as readonly Clause[];
+      if (clauses.length === 0 || !operator.summands[side] || clauses.some(isRequirement)) continue;
+      const kept = inputGoal(solver, attempt.goal, undefined, side === 0 ? node.left : node.right, clauses);
+      if (!kept) return false;
+      const cheapest = solver.goals.findCheapest(kept.group, kept.context)?.winner;
+      if (!cheapest) continue;
+      const rest = least - cheapest.first;
+      const first = solver.solve(kept, attempt.limit - rest)?.first ?? solver.lowerBound(kept);
+      if (kept.winner && SLACK * (rest + first) <= attempt.bound) continue;
+      attempt.passOver(rest + first);
+      return false;
+    }
+    return true;
+  }
+
+  private nodeAt(position: number): JoinPair {
+    return (this.nodes[(position >> 1) + (position & 1)] ??= new JoinPair(this.space, position));
   }
 
   private tableOf(context: GoalContext): Table {
-    const { length } = this.space.pairs.sets;
+    const { solver, space } = this;
     return (this.tables.at(context).value ??= {
-      context,
-      cheapest: Array<number | undefined>(length),
-      bounds: Array<Bounds | undefined>(length),
+      costs: new SideCosts(solver, space, context),
+      bounds: Array<Bounds | undefined>(space.pairs.sets.length),
       algorithms: undefined,
     });
   }
@@ -167,12 +235,14 @@ export class ContextJoinSearch {
   private algorithmsFor(attempt: Attempt): readonly Algorithm[] {
     const { linked, model } = this.solver;
     const { context } = attempt.goal;
+    const kinds = ["Inner", ...this.space.graph.edges.operations.map(({ join }) => join.kind)];
     return linked.binaryJoins
+      .filter(({ rule }) => rule.joinKinds?.some((kind) => kinds.includes(kind)) ?? true)
       .filter((operator) => attempt.admits(operator, context.demands))
       .map((operator) => ({
         operator,
-        left: this.tableFor(operator, 0, context),
-        right: this.tableFor(operator, 1, context),
+        left: this.costsFor(operator, 0, context),
+        right: this.costsFor(operator, 1, context),
         isDemanding: operator.requests.some((clauses) =>
           clauses.some(({ value, property }) => value && !linked.contextProperties.includes(property)),
         ),
@@ -182,7 +252,7 @@ export class ContextJoinSearch {
   }
 
   /** `undefined` for a side that gives no bound. An `atLeast` takes each side with just what is kept from it. */
-  private tableFor(operator: Physical, side: number, context: GoalContext): Table | undefined {
+  private costsFor(operator: Physical, side: number, context: GoalContext): SideCosts | undefined {
     const { linked, goals } = this.solver;
     const isDeclared = operator.bounds?.leastInputs !== undefined;
     if (operator.discounts[side] && !isDeclared) return undefined;
@@ -193,20 +263,12 @@ export class ContextJoinSearch {
       if ((value && !isDeclared) || (kept && property.toInput)) return undefined;
       if (kept) demands.push(kept);
     }
-    return this.tableOf(goals.contexts.of(demands));
+    return this.tableOf(goals.contexts.of(demands)).costs;
   }
 }
 
-/** False if the operator keeps a constraint from a side that cannot have it. That is told before any rule runs. */
-function canKeep({ goal }: Attempt, operator: Physical, { left, right }: JoinPair): boolean {
-  for (const demand of goal.constraints) {
-    const { property, value } = demand;
-    const input = operator.outputClause(property)?.input;
-    if (input === undefined || !property.toInput || isProbe(demand)) continue;
-    if (property.toInput(value, goal.group, input === operator.rule.inputs[0] ? left : right) === undefined)
-      return false;
-  }
-  return true;
+function isRequirement({ value }: Clause): boolean {
+  return value !== undefined;
 }
 
 function brokenBound({ name, rule }: Physical, cost: number, bound: number): CostcError {

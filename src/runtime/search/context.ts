@@ -1,5 +1,6 @@
-import { byStructure, same } from "../algebra/sameness.js";
+import { hashOf, same } from "../algebra/sameness.js";
 import { CostcError } from "../errors.js";
+import { concat, emptyList, grown } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
 import type { Demand, Property, Wants } from "../properties/property.js";
 
@@ -39,7 +40,11 @@ export class GoalContext implements Wants {
   /** Those with one demand less, where the default satisfies that. */
   relaxed: readonly GoalContext[] | undefined = undefined;
 
-  constructor(readonly demands: Wanted) {}
+  constructor(
+    readonly demands: Wanted,
+    /** False if it wants what an enforcer gives along with a constraint, so that a constraint may make a plan cheaper. */
+    readonly hasBounds = true,
+  ) {}
 
   wants<Value>(property: Property<Value>): Value {
     for (const demand of this.demands) if (demand.property === property) return demand.value as Value;
@@ -61,10 +66,14 @@ export class Contexts {
   private spent = 0;
   /** For each property, one value for all that are equal. Most are found by the identity of their parts. */
   private readonly values = new Trie<unknown>();
-  private valuesByKey: Map<string, readonly unknown[]> | undefined = undefined;
+  private readonly valuesByHash = new Trie<unknown[]>();
   private readonly valueCounts = new Trie<number>();
 
-  constructor(private readonly properties: readonly Property[]) {}
+  constructor(
+    private readonly properties: readonly Property[],
+    /** Those that the enforcer of a constraint provides. */
+    private readonly byProducts: readonly Property[],
+  ) {}
 
   /** From `plain`, demands must be added in the order of the properties. */
   with(context: GoalContext, demand: Demand): GoalContext {
@@ -81,20 +90,22 @@ export class Contexts {
     return context;
   }
 
-  private create({ demands }: GoalContext, demand: Demand): GoalContext {
+  private create({ demands, hasBounds }: GoalContext, demand: Demand): GoalContext {
     const count = this.valueCounts.at(demand.property);
     count.value = (count.value ?? 0) + 1;
     this.charge(NEW_CONTEXT);
-    return new GoalContext([...demands, demand]);
+    return new GoalContext(
+      concat(demands, [demand]),
+      hasBounds && !this.byProducts.includes(demand.property),
+    );
   }
 
   private canonical(property: Property, value: unknown): unknown {
     const node = this.values.at(property).along(value);
     if (node.value) return node.value;
-    const key = Array.isArray(value) ? value.map(byStructure.key).join() : byStructure.key(value);
-    const alike = (this.valuesByKey ??= new Map()).get(key) ?? [];
-    for (const known of alike) if (same(known, value)) return (node.value = known);
-    this.valuesByKey.set(key, [...alike, value]);
+    const alike = this.valuesByHash.at(hashOf(value));
+    for (const known of alike.value ?? emptyList()) if (same(known, value)) return (node.value = known);
+    alike.value = grown(alike.value ?? emptyList(), value);
     return (node.value = value);
   }
 

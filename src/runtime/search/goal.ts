@@ -19,6 +19,8 @@ export class Goal {
   /** What its last asker could afford, and under how many such limits it has found no plan. */
   limit = -Infinity;
   failures = 0;
+  /** What those failures have shown that no plan for it costs less than. */
+  floor = 0;
   /** Set for a goal that is solved to be explained. */
   log: Log | undefined = undefined;
   /** Its constraints, and the demands of its context. */

@@ -39,7 +39,7 @@ export class Goals {
     private readonly providers: Providers,
     groupIds: number,
   ) {
-    this.contexts = new Contexts(linked.contextProperties);
+    this.contexts = new Contexts(linked.contextProperties, linked.byProducts);
     this.unconstrained = Array<Goal | undefined>(groupIds);
     this.others = Array<Goal[] | undefined>(groupIds);
     this.inContexts = Array<Trie<Goal[]> | undefined>(linked.contextProperties.length > 0 ? groupIds : 0);

@@ -9,7 +9,7 @@ import type { Model } from "../model/model.js";
 import type { Property } from "../properties/property.js";
 import { meets } from "./admission.js";
 import { Agenda } from "./agenda.js";
-import { Attempt, type Solver } from "./attempt.js";
+import { Attempt, ROUNDING, type Solver } from "./attempt.js";
 import type { Demand, GoalContext } from "./context.js";
 import { type Candidate, Goal, type Log } from "./goal.js";
 import { Goals, type Providers } from "./goals.js";
@@ -19,6 +19,8 @@ import { Stacks } from "./stacks.js";
 
 /** After this many failures under ever higher limits, a goal is solved outright. */
 const MOST_FAILURES = 3;
+/** The same for a goal without constraints, which would take all the goals below it along. */
+const MOST_ROUNDS = 20;
 /** What a goal counts against the budget of contexts, besides its candidates. */
 const GOAL_WORK = 3;
 
@@ -55,7 +57,8 @@ export class Search implements Solver, Providers {
   solve(goal: Goal, limit = Infinity): Candidate | undefined {
     if (goal.state !== "new") return goal.winner;
     if (limit <= goal.limit || (limit < Infinity && limit < this.lowerBound(goal))) return undefined;
-    goal.limit = goal.failures < MOST_FAILURES ? limit : Infinity;
+    goal.limit =
+      goal.failures < (goal.constraints.length > 0 ? MOST_FAILURES : MOST_ROUNDS) ? limit : Infinity;
     goal.state = "open";
     this.agenda.run(goal);
     return goal.winner;
@@ -69,9 +72,8 @@ export class Search implements Solver, Providers {
     const enforcers = isShared ? stacks.enforcersOf(goal) : linked.enforcers;
     attempt.enforce(enforcers);
     // The goals under each stack of enforcers share one search among the operators.
-    const bare = isShared ? stacks.bare(goal) : goal;
-    if (bare === goal) this.implement(attempt);
-    else attempt.consider(this.solve(bare, goal.constraints.length > 0 ? attempt.limit : Infinity));
+    if (!isShared || stacks.isBare(goal)) this.implement(attempt);
+    else if (this.hasOperators(attempt)) attempt.adopt(stacks.bare(goal));
     attempt.enforceDefaults(enforcers);
     if (goal.context !== goals.contexts.plain) {
       if (!goal.log) this.tryDefaults(attempt);
@@ -80,7 +82,26 @@ export class Search implements Solver, Providers {
     this.candidates += attempt.priced;
     goal.winner = attempt.finish();
     goal.state = goal.winner || goal.limit === Infinity ? "solved" : "new";
-    if (goal.state === "new") goal.failures++;
+    if (goal.state === "solved") return;
+    goal.failures++;
+    // Inlined joins do not tell what they pass over.
+    goal.floor = Math.max(goal.limit, linked.inlinedJoins ? 0 : attempt.lowest * (1 - ROUNDING));
+  }
+
+  isWorthLimiting({ constraints, group }: Goal): boolean {
+    return constraints.length > 0 || (!this.linked.inlinedJoins && group instanceof JoinGroup);
+  }
+
+  /** False only if no physical operator can serve the goal, as where it wants what just an enforcer gives. */
+  private hasOperators(attempt: Attempt): boolean {
+    const { linked } = this;
+    const { group, wanted } = attempt.goal;
+    if (wanted.length === 0 || linked.chains.length + group.equivalents.length > 0) return true;
+    if (group.stored.length > (group instanceof JoinGroup ? 0 : 1)) return true;
+    for (const operator of linked.physicals.for(group.kind)) if (attempt.admits(operator)) return true;
+    if (group.kind === "Join")
+      for (const operator of linked.binaryJoins) if (attempt.admits(operator)) return true;
+    return false;
   }
 
   /** Tries the physical operators on each expression of the goal's group. */
@@ -103,17 +124,18 @@ export class Search implements Solver, Providers {
       for (const chain of (this.chains[i] as Chains).of(group))
         attempt.implementChain(operator, chain, ++position);
     }
-    for (const other of group.equivalents)
-      attempt.consider(this.solve(this.like(attempt.goal, other, context)));
+    for (const other of group.equivalents) {
+      const winner = this.solve(this.like(attempt.goal, other, context));
+      attempt.consider(winner);
+      attempt.passOver(winner?.first ?? 0);
+    }
   }
 
   /** Where a property's default satisfies what is wanted, the plan for the default is a plan for the goal. */
   private tryDefaults(attempt: Attempt): void {
     const { goal } = attempt;
-    for (const context of (goal.context.relaxed ??= this.relax(goal))) {
-      const other = this.like(goal, goal.group, context);
-      attempt.consider(this.solve(other, other.constraints.length > 0 ? attempt.limit : Infinity));
-    }
+    for (const context of (goal.context.relaxed ??= this.relax(goal)))
+      attempt.adopt(this.like(goal, goal.group, context));
   }
 
   private relax({ group, context: { demands } }: Goal): readonly GoalContext[] {
@@ -139,10 +161,15 @@ export class Search implements Solver, Providers {
     return again.log;
   }
 
-  lowerBound({ group, context }: Goal): number {
+  lowerBound(goal: Goal): number {
+    if (goal.state === "solved") return goal.winner?.first ?? Infinity;
+    const { group, context, floor } = goal;
+    if (!context.hasBounds) return floor;
     const cheapest = this.goals.findCheapest(group, context);
-    if (cheapest?.state === "solved") return cheapest.winner?.first ?? 0;
-    return (group instanceof JoinGroup && this.joinSearches.get(group.space)?.lowerBound(group)) || 0;
+    if (cheapest?.state === "solved") return Math.max(floor, cheapest.winner?.first ?? 0);
+    const ofJoins =
+      (group instanceof JoinGroup && this.joinSearches.get(group.space)?.lowerBound(group)) || 0;
+    return Math.max(floor, cheapest?.floor ?? 0, ofJoins);
   }
 
   /** What made it leave plans out. */

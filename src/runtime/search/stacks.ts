@@ -1,4 +1,4 @@
-import { emptyList, grown } from "../lists/short.js";
+import { concat, emptyList, grown } from "../lists/short.js";
 import type { LinkedEnforcer, LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { PhysicalOperator } from "../model/operator.js";
@@ -34,9 +34,20 @@ export class Stacks implements Matches {
     return this.goals.under(unstacked, this.linked.enforcers);
   }
 
+  /** The goal for an enforcer's input. A plan that is known already serves, if it starts with no enforcer. */
+  inputOf(enforcer: PhysicalOperator, goal: Goal, input: Goal): Goal {
+    if (this.enforcersOf(input).length === 0) return input;
+    if (input.winner && !input.winner.operator.enforces) return input;
+    return this.under(input, concat(goal.above, [enforcer]));
+  }
+
   /** The goal like this one whose plan starts with no enforcer. */
   bare(goal: Goal): Goal {
     return this.under(goal, this.linked.enforcers);
+  }
+
+  isBare(goal: Goal): boolean {
+    return goal.above.length === this.linked.enforcers.length || this.enforcersOf(goal).length === 0;
   }
 
   /** Those that match, whatever stands above. */

@@ -1,7 +1,7 @@
 import { JoinGroup } from "../memo/join-group.js";
 import type { Model } from "../model/model.js";
 import { comparePlans } from "./compare.js";
-import type { Candidate } from "./goal.js";
+import type { Candidate, Goal } from "./goal.js";
 
 /** Sums of the same terms in another order differ by less. */
 const ROUNDING = 1 + 1e-10;
@@ -12,19 +12,27 @@ const ROUNDING = 1 + 1e-10;
  * planner that adds tables in order.
  */
 export function chooseWithin(model: Model, plans: readonly Candidate[]): Candidate | undefined {
+  if (plans.length === 1) return plans[0];
   const { slack } = model.costs;
-  const tied = least(least(least(plans, "first", slack), "second", slack), "first", ROUNDING);
-  return tied.toSorted((a, b) => lastTable(b) - lastTable(a) || comparePlans(model, a, b))[0];
-}
-
-function least(plans: readonly Candidate[], term: "first" | "second", slack: number): readonly Candidate[] {
-  if (plans.length < 2) return plans;
-  const most = slack * plans.reduce((lowest, plan) => Math.min(lowest, plan[term]), Infinity);
-  return plans.filter((plan) => plan[term] <= most);
+  let [first, second, cheapest] = [Infinity, Infinity, Infinity];
+  for (const plan of plans) first = Math.min(first, plan.first);
+  for (const plan of plans) if (plan.first <= slack * first) second = Math.min(second, plan.second);
+  for (const plan of plans) if (plan.second <= slack * second) cheapest = Math.min(cheapest, plan.first);
+  const most = Math.min(slack * first, ROUNDING * cheapest);
+  let winner: Candidate | undefined;
+  for (const plan of plans) {
+    if (plan.first > most || plan.second > slack * second) continue;
+    if (!winner || (lastTable(winner) - lastTable(plan) || comparePlans(model, plan, winner)) < 0)
+      winner = plan;
+  }
+  return winner;
 }
 
 /** The place among its region's leaves of the one that a join adds, or -1. */
 function lastTable({ goal: { group }, inputs }: Candidate): number {
   if (!(group instanceof JoinGroup)) return -1;
-  return inputs.map((input) => group.space.leaves.indexOf(input.group)).findLast((at) => at >= 0) ?? -1;
+  let at = -1;
+  for (let i = inputs.length - 1; i >= 0 && at < 0; i--)
+    at = group.space.leaves.indexOf((inputs[i] as Goal).group);
+  return at;
 }

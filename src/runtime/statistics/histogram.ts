@@ -1,5 +1,7 @@
+import { compareValues } from "../algebra/scalars/index.js";
 import type { Histogram } from "../algebra/table.js";
 import { makeValue, type Value } from "../algebra/value.js";
+import type { CommonValue } from "./sizes.js";
 import { compareKeys } from "../lists/methods.js";
 
 /** How many characters, after a common prefix, place a string between two others. */
@@ -15,6 +17,23 @@ export function shareAbove(histogram: Histogram, value: Value): number {
 
 export function shareBetween(histogram: Histogram, low: Value, high: Value): number {
   return Math.max(0, cumulative(histogram.bounds, high, true) - cumulative(histogram.bounds, low, false));
+}
+
+/** How many bounds are less than `value`, or up to it. Those of text may ascend in a locale's order, so all are tested. */
+export function boundsBefore({ bounds }: Histogram, value: Value, inclusive: boolean): number {
+  const isBefore = (bound: Value): boolean => (compareValues(bound, value) ?? 1) < (inclusive ? 1 : 0);
+  return value.number === undefined ? bounds.filter(isBefore).length : countWhile(bounds, isBefore);
+}
+
+/** For each common value, the share that it has among `others`, or 0. `5` is `5.00`. */
+export function sharesAmong(
+  common: readonly CommonValue[],
+  others: readonly CommonValue[],
+): readonly number[] {
+  if (common.length === 0) return [];
+  const shares = new Map<number | string, number>();
+  for (const { value, share } of others) shares.set(value.number ?? value.text, share);
+  return common.map(({ value }) => shares.get(value.number ?? value.text) ?? 0);
 }
 
 /** The share of values before `value`, or up to and with it. Values are taken as even within a bucket. */
