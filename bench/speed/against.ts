@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command } from "commander";
 import { median } from "simple-statistics";
-import { type Case, LARGE_GRAPHS, SMALL_GRAPHS, WORKLOADS } from "./cases.js";
+import { type Case, jobOf, LARGE_GRAPHS, SMALL_GRAPHS, WORKLOADS } from "./cases.js";
 import { Ours } from "./ours.js";
 
 /** A case that is this much slower is measured again in new processes, since the JIT does not always settle alike. */
@@ -29,20 +29,14 @@ process.on("exit", () => rmSync(scratch, { recursive: true }));
 const sides = roots.map((root) => new Ours(true, scratch, root));
 
 /** For each side, each query's best round. They warm up at once, and then take turns on one core. */
-async function measure({ graph, catalog, queries }: Case): Promise<number[][]> {
+async function measure(subject: Case): Promise<number[][]> {
+  const { graph, queries } = subject;
   const [warmUpMs, measureMs, roundMs] = !graph
     ? [9000, 6000, 500]
     : graph.rows.length > 16
       ? [1200, 1500, 100]
       : [2500, 1500, 50];
-  const runs = await Promise.all(
-    sides.map((side) =>
-      side.start(
-        queries.map((query) => ({ ...query, catalog })),
-        false,
-      ),
-    ),
-  );
+  const runs = await Promise.all(sides.map((side) => side.start(jobOf(subject), { pins: false })));
   const during = async (ms: number, step: () => Promise<unknown>): Promise<void> => {
     for (const end = performance.now() + ms * patience; performance.now() < end;) await step();
   };

@@ -13,6 +13,16 @@ export interface Case {
   readonly queries: readonly { readonly name: string; readonly sql: string }[];
   /** A DuckDB query that gives a table's rows, for the peers that take statistics from data. */
   rowsOf(table: Table): string;
+  /** The columns that the workload's own setup indexes, besides the primary keys. */
+  readonly indexedColumns?: RegExp;
+}
+
+/** JOB indexes its foreign keys. Those are the columns that end in `_id`, but for these four. */
+const JOB_FOREIGN_KEYS = /(?<!imdb|episode_of|subject|status)_id$/;
+
+/** Its queries, as costc is given them. */
+export function jobOf({ queries, catalog }: Case): (Case["queries"][number] & { catalog: Catalog })[] {
+  return queries.map((query) => ({ ...query, catalog }));
 }
 
 export interface Lazy {
@@ -53,7 +63,7 @@ async function workload(name: string): Promise<Case> {
   }));
   if (name === "job") {
     const catalog = await readCatalog(join(folder, "catalog.json"));
-    return { name, graph: undefined, catalog, queries, rowsOf: filler };
+    return { name, graph: undefined, catalog, queries, rowsOf: filler, indexedColumns: JOB_FOREIGN_KEYS };
   }
   const data = join(folder, "data");
   const catalog = await loadTables({ data, schema: join(folder, "schema.sql") });

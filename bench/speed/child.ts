@@ -1,16 +1,16 @@
 // Plans one job in a process of its own, so that its first call is cold and its peak memory is its own.
-// After the job, each message is the length of a round in milliseconds, and its answer has each query's time.
+// After the job, each message is a round, and its answer has each query's time.
 import { on } from "node:events";
 import type { Plan } from "../../src/runtime/physical.js";
-import type { Job, Planned, Report } from "./ours.js";
-import { sampled } from "./timing.js";
+import type { Job, Planned, Report, Round } from "./ours.js";
+import { LONG_QUERY_MS, sampled } from "./timing.js";
 
 type Api = Pick<typeof import("../../src/index.js"), "bindQuery" | "loadModel">;
 
 const messages = on(process, "message");
 const [job] = (await messages.next()).value as [Job];
 const { bindQuery, loadModel } = (await import(job.api)) as Api;
-const planner = await loadModel("hive");
+const planner = await loadModel(job.model);
 
 /** Binds anew each time, so that nothing keyed on a query's objects outlives one call. */
 async function planOnce({
@@ -39,9 +39,24 @@ for (const query of job.queries) {
 }
 process.send?.({ planned, peakBytes: process.resourceUsage().maxRSS * 1024 } satisfies Report);
 
-for await (const [roundMs] of messages as AsyncIterable<[number]>) {
-  const times: number[] = [];
-  for (const query of job.queries)
-    times.push(await sampled(roundMs / job.queries.length, async () => (await planOnce(query)).ms));
+/** Binding takes longer than planning does, so a warm-up plans each bound query many times. */
+async function warmUp({ sql, catalog }: Job["queries"][number], ms: number): Promise<void> {
+  const end = performance.now() + ms;
+  const query = await bindQuery(sql, catalog);
+  do planner.plan(query);
+  while (performance.now() < end);
+}
+
+const times = planned.map(({ firstMs }) => firstMs);
+const isLong = (at: number): boolean => times.length > 1 && (times[at] as number) > LONG_QUERY_MS;
+let isFirst = true;
+for await (const [{ ms, warmsUp }] of messages as AsyncIterable<[Round]>) {
+  const share = ms / job.queries.length;
+  for (const [at, query] of job.queries.entries()) {
+    if (isLong(at) && (warmsUp || !isFirst)) continue;
+    if (warmsUp) await warmUp(query, share);
+    else times[at] = await sampled(share, async () => (await planOnce(query)).ms);
+  }
+  isFirst &&= warmsUp;
   process.send?.(times);
 }

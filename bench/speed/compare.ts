@@ -1,5 +1,5 @@
 import { max, sum } from "simple-statistics";
-import type { Case, Lazy } from "./cases.js";
+import { type Case, jobOf, type Lazy } from "./cases.js";
 import type { Ours, Report } from "./ours.js";
 import { figure, printTable, type Targets } from "./report.js";
 import { scheduleOf, takeTurns } from "./rounds.js";
@@ -28,8 +28,7 @@ export async function compare(
   for (const lazy of cases) {
     console.error(`${lazy.name}…`);
     const subject = await lazy.load();
-    const queries = subject.queries.map((query) => ({ ...query, catalog: subject.catalog }));
-    const run = await ours.start(queries);
+    const run = await ours.start(jobOf(subject));
     const outcomes = new Map<PeerName, Outcome>();
     for (const [name, peer] of peers) {
       // Sizes ascend within a shape, so after one time-out the rest would only wait for theirs.
@@ -77,9 +76,16 @@ function judge(
     if (wanted && theirs) targets.atLeast(`${name}: speed over ${peer}`, theirs / ms, wanted, "×");
   };
   if (!graph) {
+    lead("postgres", name === "job" ? 3 : 1.25);
     if (name === "tpch") return;
     const theirs = typical(outcomes.get("duckdb"));
     targets.atMost(`${name}: median time over duckdb's`, theirs && ms / theirs, 2, "×");
+    targets.atLeast(
+      `${name}: solved exactly`,
+      planned.filter(({ exact }) => exact).length,
+      planned.length,
+      "",
+    );
     targets.atMost(`${name}: slowest query`, max(planned.map((query) => query.warmMs)), 300, " ms");
     return;
   }

@@ -1,6 +1,6 @@
 import { max, median } from "simple-statistics";
 import { seeded } from "../../src/verify/random.js";
-import { graphCase } from "./cases.js";
+import { graphCase, jobOf } from "./cases.js";
 import { graph } from "./graphs.js";
 import type { Ours, Planned } from "./ours.js";
 import { figure, printTable, type Targets } from "./report.js";
@@ -23,7 +23,7 @@ export async function fallback(ours: Ours, targets: Targets): Promise<void> {
   const rows: string[][] = [];
   for (const [shape, size] of SHAPES) {
     const trials = Array.from({ length: TRIALS }, () => graphCase(graph(shape, size, randomRows)));
-    const queries = trials.flatMap(({ queries, catalog }) => queries.map((query) => ({ ...query, catalog })));
+    const queries = trials.flatMap(jobOf);
     const plans = async (budget: number): Promise<readonly Planned[]> => {
       const run = await ours.start(queries.map((query) => ({ ...query, budget })));
       run.close();

@@ -7,10 +7,12 @@ import { LARGE_GRAPHS, type Lazy, SMALL_GRAPHS, WORKLOADS } from "./cases.js";
 import { coldStart, compileTime } from "./commands.js";
 import { compare, type PeerName } from "./compare.js";
 import { fallback } from "./fallback.js";
+import { MODELS, timeModels } from "./models.js";
 import { Ours } from "./ours.js";
 import { openCalcite } from "./peers/calcite.js";
 import { openDuckDb } from "./peers/duckdb.js";
-import { openPostgres } from "./peers/postgres.js";
+import { Cluster, openPostgres } from "./peers/postgres.js";
+import { race } from "./race.js";
 import { Targets } from "./report.js";
 import type { Peer } from "./timing.js";
 
@@ -18,16 +20,25 @@ const PEERS = { calcite: openCalcite, postgres: openPostgres, duckdb: openDuckDb
 const SECTIONS = { fallback, cold: coldStart, compile: compileTime };
 
 const program = new Command("npm run bench --")
-  .description("Times the generated hive planner beside other optimizers, and prints Markdown.")
+  .description("Times the generated planners beside other optimizers, and prints Markdown.")
   .option(
     "--only <names...>",
-    "cases (star, star12, job), or graphs, large, workloads, fallback, cold, compile",
+    "cases (star, star12, job), or graphs, large, workloads, models, race, fallback, cold, compile",
+  )
+  .addOption(
+    new Option("--models <names...>", "those of the table of models; all by default").choices(MODELS),
   )
   .addOption(new Option("--peers <names...>", "all by default").choices([...Object.keys(PEERS), "none"]))
   .option("--built", "measure the bundled package (the default when dist/ exists)")
   .option("--source", "measure the source, through tsx")
   .parse();
-const options = program.opts<{ only?: string[]; peers?: string[]; built?: true; source?: true }>();
+const options = program.opts<{
+  only?: string[];
+  peers?: string[];
+  models?: string[];
+  built?: true;
+  source?: true;
+}>();
 
 const wanted = (...names: string[]): boolean => options.only?.some((name) => names.includes(name)) ?? true;
 const pick = (group: string, cases: readonly Lazy[]): Lazy[] =>
@@ -35,9 +46,17 @@ const pick = (group: string, cases: readonly Lazy[]): Lazy[] =>
     wanted(group, name.replace(" ", ""), group === "large" ? "" : name.replace(/ .*/, "")),
   );
 const [small, large] = [pick("graphs", SMALL_GRAPHS), pick("large", LARGE_GRAPHS)];
-const workloads = pick("workloads", WORKLOADS);
+const hasSection = options.only?.some((name) => ["workloads", "models", "race"].includes(name));
+/** A workload that is named beside a section narrows that section. Alone, it is timed in all three. */
+const workloadsOf = (section: string): readonly Lazy[] => {
+  if (hasSection && !wanted(section)) return [];
+  const own = WORKLOADS.filter(({ name }) => wanted(name));
+  return own.length > 0 || !hasSection ? own : WORKLOADS;
+};
+let [workloads = [], modelled = [], raced = []] = ["workloads", "models", "race"].map(workloadsOf);
+const workloadCount = (): number => workloads.length + modelled.length + raced.length;
 const sections = Object.entries(SECTIONS).filter(([name]) => wanted(name));
-if (small.length + large.length + workloads.length + sections.length === 0)
+if (small.length + large.length + workloadCount() + sections.length === 0)
   program.error("--only names no case");
 
 const hasBundle = existsSync(join(packageRoot, "dist/index.js"));
@@ -47,9 +66,9 @@ console.log(
   `# Planning speed\n\n${built ? "The bundled package" : "The source, through tsx"}, Node ${process.version},`,
 );
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}.\n`);
-if (workloads.length > 0 && !process.env.COSTC_SHARED) {
+if (workloadCount() > 0 && !process.env.COSTC_SHARED) {
   console.log("JOB, TPC-H and TPC-DS are absent: set COSTC_SHARED to the folder that holds workloads/.\n");
-  workloads.length = 0;
+  workloads = modelled = raced = [];
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "costc-bench-"));
@@ -60,7 +79,8 @@ process.on("exit", () => {
   rmSync(scratch, { recursive: true });
 });
 for (const name of Object.keys(PEERS) as PeerName[]) {
-  if (small.length + workloads.length === 0 || options.peers?.includes(name) === false) continue;
+  const cases = small.length + workloads.length + (name === "postgres" ? raced.length : 0);
+  if (cases === 0 || options.peers?.includes(name) === false) continue;
   const peer = await PEERS[name](scratch);
   if (typeof peer === "string") console.log(`${name} is absent. To get it: \`${peer}\`\n`);
   else peers.set(name, peer);
@@ -70,6 +90,9 @@ const ours = new Ours(built, scratch);
 const targets = new Targets();
 await compare("Join graphs", small, { ours, peers, targets });
 await compare("Workloads", workloads, { ours, peers, targets });
+const server = peers.get("postgres");
+if (server instanceof Cluster) await race(raced, { ours, server, targets });
+await timeModels(ours, options.models ?? MODELS, modelled);
 await compare("Large joins", large, { ours, peers: new Map(), targets });
 for (const [, section] of sections) await section(ours, targets);
 targets.print();

@@ -11,6 +11,7 @@ import type { Timing } from "./timing.js";
 export interface Job {
   /** The module that exports `loadModel` and `bindQuery`. */
   readonly api: string;
+  readonly model: string;
   readonly queries: readonly {
     readonly name: string;
     readonly sql: string;
@@ -32,17 +33,24 @@ export interface Report {
   readonly peakBytes: number;
 }
 
+/** For about this long, the child either times its queries or only plans them. */
+export interface Round {
+  readonly ms: number;
+  readonly warmsUp: boolean;
+}
+
 /** A child process that has planned each query once, and waits for more rounds. */
 export interface Run {
   readonly first: Report;
   /** Each query's median time, over about this long in all. */
   round(ms: number): Promise<readonly number[]>;
+  warmUp(ms: number): Promise<unknown>;
   /** Keeps it on the core that close races are run on. */
   pin(): void;
   close(): void;
 }
 
-function ask<Answer>(child: ChildProcess, message: Job | number): Promise<Answer> {
+function ask<Answer>(child: ChildProcess, message: Job | Round): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const fail = (): void => reject(new Error("the process that runs costc has ended"));
     child.once("exit", fail).once("message", (answer) => {
@@ -71,17 +79,23 @@ export class Ours {
   }
 
   /** With `pins`, it shares a core with the others from the start. */
-  async start(queries: Job["queries"], pins = true): Promise<Run> {
+  async start(queries: Job["queries"], { model = "hive", pins = true } = {}): Promise<Run> {
     const api = pathToFileURL(join(this.root, this.built ? "dist/index.js" : "src/index.ts")).href;
     const child = fork(this.child, {
       execArgv: [...this.loader],
       cwd: packageRoot,
       serialization: "advanced",
     });
-    const first = await ask<Report>(child, { api, queries });
+    const first = await ask<Report>(child, { api, model, queries });
     const pin = (): void => void (child.pid && pinToCore(child.pid));
     if (pins) pin();
-    return { first, pin, round: (ms) => ask(child, ms), close: () => void child.kill() };
+    return {
+      first,
+      pin,
+      round: (ms) => ask(child, { ms, warmsUp: false }),
+      warmUp: (ms) => ask(child, { ms, warmsUp: true }),
+      close: () => void child.kill(),
+    };
   }
 
   /** The milliseconds from starting `costc` in the scratch folder to its exit. */

@@ -11,8 +11,8 @@ interface Schedule {
 }
 
 export function scheduleOf({ graph }: Case, hasPeers: boolean): Schedule {
-  if (!graph) return { warmUpMs: 8000, rounds: 3, roundMs: 2000 };
-  return hasPeers ? { warmUpMs: 3500, rounds: 15, roundMs: 60 } : { warmUpMs: 300, rounds: 3, roundMs: 100 };
+  if (!graph) return { warmUpMs: 6000, rounds: 9, roundMs: 300 };
+  return hasPeers ? { warmUpMs: 2500, rounds: 15, roundMs: 60 } : { warmUpMs: 300, rounds: 3, roundMs: 100 };
 }
 
 /**
@@ -25,9 +25,9 @@ export async function takeTurns<Name>(
   peers: ReadonlyMap<Name, Peer>,
   outcomes: Map<Name, Outcome>,
 ): Promise<Report> {
-  for (const end = performance.now() + warmUpMs; performance.now() < end;) await run.round(roundMs);
+  for (const end = performance.now() + warmUpMs; performance.now() < end;) await run.warmUp(roundMs);
   const ours: (readonly number[])[] = [];
-  const theirs = new Map([...peers.keys()].map((name) => [name, [] as number[]]));
+  const theirs = new Map([...peers.keys()].map((name) => [name, [] as (readonly (number | undefined)[])[]]));
   for (let round = 0; round < rounds; round++) {
     ours.push(await run.round(roundMs));
     for (const [name, times] of theirs) {
@@ -37,11 +37,12 @@ export async function takeTurns<Name>(
   }
   for (const [name, times] of theirs) {
     const outcome = outcomes.get(name);
-    if (typeof outcome === "object" && times.length > 0)
-      outcomes.set(
-        name,
-        outcome.map((timing) => ({ ...timing, warmMs: median(times) })),
-      );
+    if (typeof outcome !== "object") continue;
+    const warm = outcome.map((timing, i) => {
+      const own = times.flatMap((round) => round[i] ?? []);
+      return own.length > 0 ? { ...timing, warmMs: median(own) } : timing;
+    });
+    outcomes.set(name, warm);
   }
   const planned = run.first.planned.map((query, i) => ({
     ...query,

@@ -2,6 +2,8 @@ import { median } from "simple-statistics";
 import type { Case } from "./cases.js";
 
 export const TIMEOUT_MS = 20_000;
+/** A query of a workload that takes longer to plan is timed in one round only. */
+export const LONG_QUERY_MS = 50;
 
 export interface Timing {
   readonly query: string;
@@ -14,13 +16,13 @@ export type Outcome = readonly Timing[] | "timeout" | "not run";
 
 export interface Peer {
   measure(subject: Case): Promise<Outcome>;
-  /** For the graph last measured, its warm time over about this long; `undefined` if one plan takes too long. */
-  round?(ms: number): number | undefined;
+  /** For each query last measured, its warm time over about this long in all; `undefined` for one that takes too long. */
+  round?(ms: number): readonly (number | undefined)[];
   close(): void;
 }
 
 /** A peer ready to measure, or how to install it. */
-export type OpenPeer = (scratch: string) => Promise<Peer | string>;
+export type OpenPeer<P extends Peer = Peer> = (scratch: string) => Promise<P | string>;
 
 /** The median of what `sample` reports over about `budgetMs`. */
 export async function sampled(budgetMs: number, sample: () => Promise<number>): Promise<number> {

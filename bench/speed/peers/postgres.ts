@@ -3,31 +3,34 @@ import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median } from "simple-statistics";
+import { loadTables } from "../../../src/engines/tables.js";
+import type { Catalog } from "../../../src/runtime/algebra/table.js";
 import type { Case } from "../cases.js";
 import { pinToCore } from "../core.js";
-import { type OpenPeer, type Outcome, type Peer, TIMEOUT_MS, type Timing } from "../timing.js";
+import { LONG_QUERY_MS, type OpenPeer, type Outcome, type Peer, TIMEOUT_MS, type Timing } from "../timing.js";
 import { withTables } from "./duckdb.js";
 
 const DEBIAN = "/usr/lib/postgresql";
 const SETTINGS =
   "-c listen_addresses= -c fsync=off -c geqo=off -c join_collapse_limit=64 -c from_collapse_limit=64";
-const SLOWEST_REPEATED_MS = 500;
+const LONG_GRAPH_MS = 500;
 /** The user's own PG* variables could point the tools at another server. */
 const env = { PATH: process.env.PATH, LC_ALL: "C" };
 
-export const openPostgres: OpenPeer = async (scratch) => {
+export const openPostgres: OpenPeer<Cluster> = async (scratch) => {
   const version = existsSync(DEBIAN) ? Math.max(...readdirSync(DEBIAN).map(Number)) : 0;
   const bin = join(DEBIAN, String(version), "bin");
   return existsSync(join(bin, "initdb")) ? new Cluster(bin, scratch) : "apt install postgresql";
 };
 
 /** A temporary cluster, reached only through a socket in its private folder. */
-class Cluster implements Peer {
+export class Cluster implements Peer {
   private readonly folder = mkdtempSync(join(tmpdir(), "costc-pg-"));
   /** PostgreSQL refuses to run as root. */
   private readonly user = process.getuid?.() === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : undefined;
 
-  private last: { readonly explain: string; readonly ms: number } | undefined;
+  /** The queries last measured, each with its latest time; `undefined` for one that is too long to repeat. */
+  private last: ({ readonly explain: string; ms: number } | undefined)[] = [];
 
   constructor(
     private readonly bin: string,
@@ -39,9 +42,10 @@ class Cluster implements Peer {
     pinToCore(parseInt(readFileSync(join(this.folder, "data/postmaster.pid"), "utf8")));
   }
 
-  async measure(subject: Case): Promise<Outcome> {
-    await this.load(subject);
-    this.last = undefined;
+  /** The tables have their primary keys, and an index on each column that `indexed` matches. */
+  async measure(subject: Case, indexed?: RegExp): Promise<Outcome> {
+    await this.load(subject, indexed);
+    this.last = [];
     const timings: Timing[] = [];
     for (const { name, sql } of subject.queries) {
       const explain = `EXPLAIN (SUMMARY) ${sql.trim().replace(/;$/, "")}\n;\n`;
@@ -49,16 +53,25 @@ class Cluster implements Peer {
       if (firstMs === Infinity && subject.graph) return "timeout";
       // It does not read every query written for DuckDB; the table says how many it planned.
       if (firstMs === undefined) continue;
-      const repeats = Math.min(20, Math.floor((subject.graph ? 2000 : 50) / firstMs));
-      const warmMs = repeats > 0 ? this.warmTime(explain, repeats) : firstMs;
-      timings.push({ query: name, firstMs, warmMs });
-      if (subject.graph && warmMs < SLOWEST_REPEATED_MS) this.last = { explain, ms: warmMs };
+      const ms = Math.min(firstMs, TIMEOUT_MS);
+      timings.push({ query: name, firstMs: ms, warmMs: ms });
+      this.last.push(ms < (subject.graph ? LONG_GRAPH_MS : LONG_QUERY_MS) ? { explain, ms } : undefined);
     }
     return timings;
   }
 
-  round(ms: number): number | undefined {
-    return this.last && this.warmTime(this.last.explain, Math.ceil(ms / this.last.ms));
+  /** A new connection loads its caches as it goes, so each query's first time does not count. */
+  round(ms: number): readonly (number | undefined)[] {
+    const repeats = this.last.map((query) => (query ? 1 + Math.ceil(ms / this.last.length / query.ms) : 0));
+    const times = this.planningTimes(
+      this.last.map((query, i) => query?.explain.repeat(repeats[i] ?? 0)).join(""),
+    );
+    return this.last.map((query, i) => query && (query.ms = median(times.splice(0, repeats[i]).slice(1))));
+  }
+
+  /** The tables last measured, as costc reads them from the server. */
+  catalog(): Promise<Catalog> {
+    return loadTables({ engine: `postgres:///postgres?host=${this.folder}&port=5432&user=bench` });
   }
 
   close(): void {
@@ -66,7 +79,7 @@ class Cluster implements Peer {
     rmSync(this.folder, { recursive: true });
   }
 
-  private async load(subject: Case): Promise<void> {
+  private async load(subject: Case, indexed: RegExp | undefined): Promise<void> {
     const script = ["DROP SCHEMA public CASCADE; CREATE SCHEMA public;"];
     await withTables(subject, async (db) => {
       for (const { name, columns, keys } of subject.catalog.tables) {
@@ -75,16 +88,13 @@ class Cluster implements Peer {
         const parts = columns.map((c) => `"${c.name}" ${c.type === "double" ? "float8" : c.type}`);
         if (keys[0]) parts.push(`PRIMARY KEY (${keys[0].join(", ")})`);
         script.push(`CREATE TABLE "${name}" (${parts.join(", ")});`, `\\copy "${name}" FROM '${file}' CSV`);
-        script.push(`ANALYZE "${name}";`);
+        for (const column of columns)
+          if (indexed?.test(column.name)) script.push(`CREATE INDEX ON "${name}" ("${column.name}");`);
+        script.push(`VACUUM ANALYZE "${name}";`);
       }
     });
     const { status, stderr } = this.psql(script.join("\n"));
     if (status !== 0) throw new Error(`PostgreSQL could not load ${subject.name}: ${stderr}`);
-  }
-
-  /** A new connection loads its caches during its first statement. */
-  private warmTime(explain: string, repeats: number): number {
-    return median(this.planningTimes(explain.repeat(repeats + 1)).slice(1));
   }
 
   /** `Infinity` stands for a time-out. */
