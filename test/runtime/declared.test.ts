@@ -97,6 +97,19 @@ test.each([
   expect([await rowsOf(query), await rowsOf(fromJson(toJson(plan), catalog).query)]).toEqual([rows, rows]);
 });
 
+test("an opaque operator that was built without SQL hands on all its input's columns", async () => {
+  const planner = await modelOf(`import "std/models/cout"
+    logical Pass(input: Rel) sql duckdb "SELECT * FROM {input}"
+    physical PassExec { match Pass(input) }
+    cost PassExec { }`);
+  const query = await bindQuery("SELECT id FROM Pass(TABLE(items)) WHERE kind > 1", catalog, {
+    model: planner,
+  });
+  const built = { ...query, root: { ...query.root, input: { ...query.root.input, carries: undefined } } };
+  expect(query.root.input.kind).toBe("Extension");
+  expect(writeSql(built)).toBe(writeSql(query));
+});
+
 test("an opaque operator has its input's estimates and its declared facts, and nothing passes it", async () => {
   const plan = await planned("SELECT DISTINCT id FROM Nearest(TABLE(items), id, 7, 3) WHERE id > 6");
   expect(operatorsOf(plan)).toEqual(["FilterExec", "NearestByHeap", "TableScan"]);

@@ -48,7 +48,7 @@ export interface Extension<Fields = object, R = never> {
   readonly kind: "Extension";
   readonly operator: ExtensionType<Fields>;
   readonly fields: Fields;
-  /** Only an opaque operator has it: the columns of its inputs that it sees and hands on. Rules may give them more. */
+  /** Only an opaque operator has it: the columns of its inputs that it sees and hands on. Rules may give them more. By default, all. */
   readonly carries?: Columns | undefined;
   /** Only outside the planner: what it means, over the very objects that are its inputs. */
   readonly meaning?: R | undefined;

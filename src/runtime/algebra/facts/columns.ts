@@ -49,7 +49,8 @@ export function outputOf<R>(node: Operator<R>, of: (input: R) => Columns): Colum
     case "Generate":
       return of(node.input).concat(generatedBy(node));
     case "Extension":
-      return node.meaning ? of(node.meaning) : (node.carries ?? NONE).concat(addedColumns(node));
+      if (node.meaning) return of(node.meaning);
+      return (node.carries ?? inputsOf(node).flatMap((input) => of(input))).concat(addedColumns(node));
     case "Union":
       return outputs(node.merge);
     case "With":
