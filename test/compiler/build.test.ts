@@ -155,6 +155,21 @@ test.each([
   }
 });
 
+test.each([
+  ["is removed", undefined, /main.cost:2:28 error: cannot read .*f.ts: there is no such file/],
+  ["renames its function", "export const g = () => 1;", /f.ts does not export `f`/],
+  ["exports nothing", "const f = () => 1;", /f.ts does not export `f`/],
+])("an extern file that %s after a run is named", async (_, text, message) => {
+  const at = folderWith({
+    "main.cost": 'import "std/models/cout"\nextern fn f(): Number from "./f.ts"\nparam p = f()',
+    "f.ts": "export const f = () => 1;",
+  });
+  expect((await loadModel(at("main.cost"))).params().p).toBe(1);
+  if (text) writeFileSync(at("f.ts"), text);
+  else rmSync(at("f.ts"));
+  await expect(loadModel(at("main.cost"))).rejects.toThrow(message);
+});
+
 test("a damaged entry of the cache is compiled again", async () => {
   const main = join(project().folder, "main.cost");
   await loadModel(main);

@@ -25,7 +25,7 @@ export async function bundle(files: Readonly<Record<string, string>>, outDir: st
       }));
     },
   };
-  const { outputFiles, metafile } = await build({
+  const { outputFiles, metafile, warnings } = await build({
     entryPoints: ["planner.ts"],
     plugins: [generated],
     absWorkingDir: outDir,
@@ -36,10 +36,15 @@ export async function bundle(files: Readonly<Record<string, string>>, outDir: st
     platform: "node",
     target: "node20",
     logLevel: "silent",
+    logOverride: { "import-is-undefined": "warning" },
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
   }).catch((failure: BuildFailure) => {
     throw externError(failure, outDir);
   });
+  const missing = warnings.find(
+    ({ id, location }) => id === "import-is-undefined" && location?.file.startsWith("generated:"),
+  );
+  if (missing) throw missingExport(missing.text, outDir);
 
   const imports = Object.values(metafile.outputs).flatMap((output) =>
     output.imports.map((each) => each.path),
@@ -49,6 +54,14 @@ export async function bundle(files: Readonly<Record<string, string>>, outDir: st
     code: (outputFiles[0]?.text ?? "").replace(/__toESM\((require\("costc\/[^"]*"\))(, 1)?\)/g, "$1"),
     requires: [...new Set(imports.filter((specifier) => specifier.startsWith("costc/std/")))],
   };
+}
+
+/** esbuild's message quotes the name, and then the file. */
+function missingExport(message: string, folder: string): CostcError {
+  const [, name, file = ""] = /"(\w+)"[^"]*"(.*)"/.exec(message) ?? [];
+  return new CostcError(`${displayPath(resolve(folder, file))} does not export \`${name}\``, {
+    help: `an \`extern fn\` calls the function of its own name: write \`export function ${name}\``,
+  });
 }
 
 function externError(failure: BuildFailure, folder: string): Error {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digest as libraryDigest } from "../../../generated/index.js";
 import { packageRoot } from "../package-root.js";
@@ -20,6 +20,8 @@ export interface Compiled {
   readonly sources: readonly (readonly [path: string, digest: string])[];
   /** Where each import led. A symbolic link on the way may point elsewhere later. */
   readonly imports: readonly (readonly [specifier: string, folder: string, path: string])[];
+  /** Its `extern` files. Only the checker can say where a missing one is named. */
+  readonly externs: readonly string[];
   readonly warnings: string;
 }
 
@@ -42,6 +44,7 @@ export function cached(model: string): Compiled | undefined {
     const compiled = JSON.parse(json) as Compiled;
     const isCurrent =
       compiled.imports.every(([specifier, folder, path]) => locate(specifier, folder).path === path) &&
+      compiled.externs.every((path) => existsSync(path)) &&
       compiled.sources.every(([path, known]) => digestOf(readSource(path)) === known);
     return isCurrent ? compiled : undefined;
   } catch {

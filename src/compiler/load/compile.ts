@@ -19,12 +19,14 @@ export async function compileChecked(
   const outDir = dirname(model.entry.path);
   const emitted = emitFiles(model, { outDir, placesFrom: process.cwd(), traced });
   const files = Object.fromEntries(emitted.map(({ path, statements }) => [path, print(statements)]));
-  const hasExterns = model.modules.some(({ declarations }) =>
-    declarations.some((each) => each.kind === "function" && each.body.kind === "extern"),
+  const externs = model.modules.flatMap(({ declarations }) =>
+    declarations.flatMap((each) =>
+      each.kind === "function" && each.body.kind === "extern" ? each.body.path : [],
+    ),
   );
   const own = checked.map(({ source }) => source).filter(({ standard }) => !standard);
   return {
-    output: hasExterns ? { files } : await bundle(files, outDir),
+    output: externs.length > 0 ? { files } : await bundle(files, outDir),
     // A traced copy numbers the library's expressions too.
     sources: (traced ? checked.map(({ source }) => source) : own).map(({ path, text }) => [
       path,
@@ -33,6 +35,7 @@ export async function compileChecked(
     imports: own.flatMap(({ path, imports }) =>
       imports.map(({ specifier, source }) => [specifier, dirname(path), source.path] as const),
     ),
+    externs,
     warnings: diagnostics.length > 0 ? formatDiagnostics(diagnostics) : "",
   };
 }
