@@ -222,10 +222,10 @@ class JoinInliner {
   }
 }
 
-/** The pattern binds every name that a match holds, and most blocks make no match. */
+/** The pattern binds every name that a match holds, and most blocks make no match. Few objectives read a part. */
 function withoutIdleNames(statements: readonly string[]): string[] {
   return statements.filter((statement, at) => {
-    const name = /^const ([\w$]+) = node\.\w+;$/.exec(statement)?.[1];
+    const name = /^const ([\w$]+) = (node\.)?\w+;$/.exec(statement)?.[1];
     return !name || variablesIn(statements.slice(at + 1)).has(name);
   });
 }

@@ -20,7 +20,7 @@ export function ruleNamed(model: ModelInfo, name: string, where: ErrorDetails = 
     model.rules.map((rule) => rule.name),
   );
   const operators = model.rules.filter(isOperatorRule).map((rule) => rule.name);
-  throw new CostcError(`the model ${model.name} has no rule or physical operator \`${name}\``, {
+  throw new CostcError(`the model \`${model.name}\` has no rule or physical operator \`${name}\``, {
     ...where,
     help: meant ? `did you mean \`${meant}\`?` : `its operators are ${operators.join(", ")}`,
   });

@@ -117,7 +117,7 @@ function named<T extends { readonly name: string }>(
   const names = all.map((candidate) => candidate.name);
   const close = nearest(name, names);
   const listing = names.length > 0 ? `its ${what}s are ${names.join(", ")}` : `it declares no ${what}`;
-  throw new CostcError(`the model ${model} has no ${what} \`${name}\``, {
+  throw new CostcError(`the model \`${model}\` has no ${what} \`${name}\``, {
     help: close ? `did you mean \`${close}\`?` : listing,
   });
 }

@@ -25,7 +25,8 @@ export function ruleChooser(all: LinkedModel, info: ModelInfo): (variant?: Varia
     const { force = [], disable = [] } = variant;
     for (const name of [...force, ...disable]) {
       const rule = info.rules.find((each) => each.name === name);
-      if (!rule) throw new CostcError(`the model ${info.name} has no rule or physical operator \`${name}\``);
+      if (!rule)
+        throw new CostcError(`the model \`${info.name}\` has no rule or physical operator \`${name}\``);
       if (!force.includes(name)) continue;
       if (disable.includes(name)) throw new CostcError(`${name} is both forced and disabled`);
       if (rule.kind === "rewrite")

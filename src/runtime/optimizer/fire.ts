@@ -84,7 +84,7 @@ function firingOf(linked: LinkedModel, name: string): Firing {
     };
   }
   if (named(linked.enforcers)) return (_, rel) => [toPlan(rel)];
-  throw new CostcError(`the model ${linked.definition.name} has no rule \`${name}\``);
+  throw new CostcError(`the model \`${linked.definition.name}\` has no rule \`${name}\``);
 }
 
 function fireOnScalars(model: Model, rule: ScalarRule<Model>, rel: Rel): readonly LogicalPlan[] {

@@ -26,7 +26,7 @@ export function refuseUnsupported(kinds: Unsupported, model: string, root: Rel):
   if (!found) return;
   const { kind } = found.node;
   throw new CostcError(
-    `the model ${model} does not support ${kind}, and the query needs ${describe(found)}`,
+    `the model \`${model}\` does not support ${kind}, and the query needs ${describe(found)}`,
     {
       help: `a model supports it with \`physical … { match ${kind} }\`, and no \`disable logical ${kind}\``,
     },
