@@ -35,6 +35,8 @@ export type Feature =
   | "hiveClauses"
   /** A subquery in FROM reads the tables to its left without LATERAL. */
   | "implicitLateral"
+  /** A subquery in a branch of CASE or COALESCE runs only for the rows that reach it. */
+  | "lazySubqueries"
   /** A cast that fails gives NULL. */
   | "lenientCasts"
   /** A number or a text may stand as a condition. */

@@ -12,6 +12,7 @@ import { openEngine } from "../../src/engines/index.js";
 import { abText } from "../../src/cli/text/ab.js";
 import { ab, plan, type PlannedQuery } from "../../src/lab/index.js";
 import type { Catalog } from "../../src/runtime/algebra/table.js";
+import { bindQuery, writeSql } from "../../src/sql/index.js";
 import { ENDLESS } from "./support.js";
 
 // PGlite is slow to start, so all its tests share this file's database.
@@ -223,4 +224,43 @@ test("Ctrl-C leaves no copy of the rows in the temporary folder", () => {
   const args = ["--import", "tsx", "--input-type=module", "-e", program];
   expect(spawnSync(process.execPath, args, { env: { ...process.env, TMPDIR } }).signal).toBe("SIGINT");
   expect(readdirSync(TMPDIR).filter((name) => name.startsWith("costc"))).toEqual([]);
+});
+
+describe("a subquery in a branch runs only for the rows that reach it", () => {
+  const ORDERS = "(SELECT id FROM orders WHERE customer < c.nation)";
+  const planned = async (select: string) => {
+    const sql = `SELECT id, ${select} AS x FROM customers c WHERE id < 30 ORDER BY id`;
+    const { query } = (await loadModel("postgres")).plan(
+      await bindQuery(sql, catalog, { dialect: "postgres" }),
+    );
+    return [sql, writeSql(query, { target: "postgres" })];
+  };
+
+  test.each([
+    `CASE WHEN nation = 0 THEN ${ORDERS} END`,
+    `CASE WHEN nation > 0 THEN 1 WHEN ${ORDERS} > 5 THEN 2 ELSE ${ORDERS} END`,
+    `CASE nation WHEN 99 THEN (SELECT id FROM orders) ELSE 0 END`,
+    `CASE WHEN nation <> 0 THEN CASE WHEN 10 / nation > 10 THEN ${ORDERS} END END`,
+    `CASE WHEN (SELECT count(*) FROM orders WHERE id < c.nation) = 1 THEN (SELECT price FROM orders WHERE id < c.nation) END`,
+    `CASE WHEN row_number() OVER (ORDER BY id) = 1 THEN ${ORDERS} END`,
+    `CASE WHEN nation = 0 THEN sum((SELECT price FROM orders WHERE id = c.id)) OVER () END`,
+    `coalesce(nation, (SELECT id FROM orders))`,
+    `coalesce(nullif(nation, 3), (SELECT customer FROM orders WHERE id = c.id), ${ORDERS})`,
+  ])("%s", async (select) => {
+    const [written, plan] = await planned(select);
+    expect((await engine.query(plan)).rows).toEqual((await engine.query(written)).rows);
+  });
+
+  test("and still fails for those", async () => {
+    const [, plan] = await planned(`CASE WHEN nation = 1 THEN ${ORDERS} END`);
+    await expect(engine.query(plan)).rejects.toThrow(/more than one row/i);
+  });
+
+  test.each([
+    ["CASE WHEN nation <> 1 THEN (SELECT sum(id / (c.nation - 1)) FROM orders) END", "that can fail"],
+    ["CASE WHEN id > 99 THEN EXISTS (SELECT 1 FROM customers WHERE name::int = c.id) END", "that can fail"],
+    [`CASE WHEN random() > 2 THEN ${ORDERS} END`, "with a volatile condition"],
+  ])("%s is refused", async (select, message) => {
+    await expect(planned(select)).rejects.toThrow(message);
+  });
 });

@@ -37,6 +37,7 @@ export const dialect: Dialect = {
     "aliasNamesColumn",
     "anyOperator",
     "dependentColumns",
+    "lazySubqueries",
     "lockstep",
     "nestedWith",
     "rowsByField",

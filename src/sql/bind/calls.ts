@@ -7,6 +7,7 @@ import { type Expression, listForm, type Of } from "../parse/syntax.js";
 import type { Binder, Invocation, Scope } from "./context.js";
 import { type Callee, calleeOf, checkArity, invocation, isGenerator } from "./functions.js";
 import { beginsWithColumn, fieldsNamed, fromOuter } from "./names.js";
+import { inBranch } from "./branches.js";
 import { bindCondition, choice } from "./operators.js";
 
 type Call = Of<"call">;
@@ -158,10 +159,23 @@ function bindAggregate(scope: Scope, call: Call, { name, record }: Callee): Scal
   return groups.mask(keys, invocation(name, known, []).traits.type);
 }
 
+/** Each operand is reached only where those before it are NULL. */
+function bindInTurn(scope: Scope, operands: Call["arguments"]): Scalar[] {
+  const found: Scalar[] = [];
+  return operands.map((operand) => {
+    const value = scope.binder.expression(inBranch(scope, operand, found), operand);
+    found.push({ kind: "Not", a: { kind: "IsNull", a: value } });
+    return value;
+  });
+}
+
 export function bindInvocation(scope: Scope, call: Call, name: string, record: FunctionRecord): Invocation {
   const { binder } = scope;
   const { source, dialect } = binder;
-  let operands = call.arguments.map((argument) => binder.expression(scope, argument));
+  let operands =
+    name === "coalesce"
+      ? bindInTurn(scope, call.arguments)
+      : call.arguments.map((argument) => binder.expression(scope, argument));
   if (
     name === "count" &&
     !call.distinct &&

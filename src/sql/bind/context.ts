@@ -160,6 +160,8 @@ export interface Scope {
   readonly generators?: Generators | undefined;
   /** Set in a lambda: its parameters, and those of the lambdas around it. */
   readonly lambda?: ReadonlyMap<string, Scalar> | undefined;
+  /** Set in a branch whose subqueries run only for some rows: it is true of those. */
+  readonly reached?: Scalar | undefined;
   /** The plan needs the value itself, so a variable is filled in. */
   readonly needsValue?: boolean;
   /** Set in a translation: what `$1` and the rest stand for. */

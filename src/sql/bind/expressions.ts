@@ -6,6 +6,7 @@ import { columnsIn } from "../columns.js";
 import { hasSubquery, splitAnd } from "../parse/children.js";
 import type { Expression, Of } from "../parse/syntax.js";
 import { LIMITS } from "../source.js";
+import { inBranch } from "./branches.js";
 import { bindCall } from "./calls.js";
 import type { Scope, Truth } from "./context.js";
 import { builtin } from "./functions.js";
@@ -93,16 +94,22 @@ function bindCase(scope: Scope, { subject, tests, results }: Of<"case">): Scalar
   const { binder } = scope;
   const value = subject && binder.expression(scope, subject);
   if (value && tests.length > 1 && isVolatile(value)) return bindDrawnCase(scope, value, tests, results);
-  const conditions = tests.map((test) =>
-    value
-      ? comparison(binder.dialect, "Eq", value, binder.expression(scope, test))
-      : bindCondition(scope, test, "true"),
-  );
-  return choice(
-    binder.dialect,
-    conditions,
-    results.map((result) => binder.expression(scope, result)),
-  );
+  const conditions: Scalar[] = [];
+  for (const test of tests) {
+    const inner = inBranch(scope, test, conditions);
+    conditions.push(
+      value
+        ? comparison(binder.dialect, "Eq", value, binder.expression(inner, test))
+        : bindCondition(inner, test, "true"),
+    );
+  }
+  const values = results.map((result, at) => {
+    const inner = hasSubquery(result)
+      ? inBranch(scope, result, conditions.slice(0, at), conditions[at])
+      : scope;
+    return binder.expression(inner, result);
+  });
+  return choice(binder.dialect, conditions, values);
 }
 
 /** A volatile subject is written once, so that it is drawn as often as in the query. */
@@ -112,7 +119,10 @@ function bindDrawnCase(
   tests: readonly Expression[],
   results: readonly Expression[],
 ): Scalar {
-  const operands = [subject, ...[...tests, ...results].map((part) => scope.binder.expression(scope, part))];
+  const parts = [...tests, ...results].map((part) =>
+    scope.binder.expression(inBranch(scope, part, [subject]), part),
+  );
+  const operands = [subject, ...parts];
   const arms = tests.flatMap((_, at) => [" WHEN ", 1 + at, " THEN ", 1 + tests.length + at]);
   return builtin(scope.binder.dialect, "case", operands, [
     "CASE ",

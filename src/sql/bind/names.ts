@@ -63,7 +63,13 @@ function expandAlias(scope: Scope, parts: readonly Name[], at: Span): Scalar | u
   if (!item) return undefined;
   binder.spend("aliasExpansions", at);
   const scalar = binder.expression(
-    { ...scope, aliases: aliases.slice(0, index), aliasHides: undefined, lambda: undefined },
+    {
+      ...scope,
+      aliases: aliases.slice(0, index),
+      aliasHides: undefined,
+      lambda: undefined,
+      reached: undefined,
+    },
     item.expression,
   );
   if (isVolatile(scalar) && isVolatile(scope.stage.restate(scalar)))

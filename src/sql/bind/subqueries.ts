@@ -7,6 +7,7 @@ import { isVolatile, typeOf } from "../../runtime/algebra/scalars/index.js";
 import { connect, FALSE, isNull, NULL, project, ref, TRUE } from "../build.js";
 import { columnsIn } from "../columns.js";
 import type { Expression, Of } from "../parse/syntax.js";
+import { checkBranch, whenReached } from "./branches.js";
 import type { Relation, Scope, Truth } from "./context.js";
 import { comparison, COMPARISONS } from "./operators.js";
 import { joinStep } from "./stage.js";
@@ -21,8 +22,14 @@ function atMostOneRow(plan: LogicalPlan): boolean {
   return plan.kind === "Values" && plan.tuples.length <= 1;
 }
 
-function bindColumns(scope: Scope, { query }: Of<"subquery" | "array" | "any">, count: number): Relation {
+function bindSubquery(scope: Scope, query: Of<"subquery">["query"]): Relation {
   const relation = scope.binder.query(query, scope);
+  checkBranch(scope, relation.plan, query.at);
+  return relation;
+}
+
+function bindColumns(scope: Scope, { query }: Of<"subquery" | "array" | "any">, count: number): Relation {
+  const relation = bindSubquery(scope, query);
   const { length } = relation.fields;
   if (length !== count)
     throw scope.binder.source.error(
@@ -35,7 +42,9 @@ function bindColumns(scope: Scope, { query }: Of<"subquery" | "array" | "any">, 
 export function bindScalarSubquery(scope: Scope, syntax: Of<"subquery">): Scalar {
   const { plan, fields } = bindColumns(scope, syntax, 1);
   const [value = NULL] = fields.map((field) => ref(field.column()));
-  scope.stage.add(joinStep(atMostOneRow(plan) ? "Left" : "Single", plan, []));
+  scope.stage.add(
+    atMostOneRow(plan) ? joinStep("Left", plan, []) : joinStep("Single", plan, whenReached(scope, syntax.at)),
+  );
   return value;
 }
 
@@ -89,7 +98,7 @@ function joinTest(
 ): Scalar {
   const { binder, stage } = scope;
   const { plan, fields } =
-    test.kind === "exists" ? binder.query(test.query, scope) : bindColumns(scope, test, probe.length);
+    test.kind === "exists" ? bindSubquery(scope, test.query) : bindColumns(scope, test, probe.length);
   const op = (test.kind === "any" && COMPARISONS.get(test.op)) || "Eq";
   const on: Conjuncts = probe.map((value, index) => {
     const field = fields[index];
