@@ -35,6 +35,12 @@ export function unreachable(): never {
   throw new Error("no arm of an exhaustive case matched");
 }
 
+/** What an `extern fn` threw is the user's mistake, and no bug in costc. */
+export function externFailure(name: string, cause: unknown): CostcError {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return Object.assign(new CostcError(`the extern function \`${name}\` failed: ${reason}`), { cause });
+}
+
 /** `undefined` if the work ends in a `CostcError`. A bug is still thrown. */
 export function orNothing<T>(work: () => T): T | undefined {
   try {

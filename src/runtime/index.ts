@@ -14,7 +14,7 @@ export { makeValue } from "./algebra/value.js";
 export { PlanBuilder, type ScanOf } from "./algebra/builder.js";
 export { make } from "./algebra/constructors.js";
 export { fromJson, type Json, type JsonOf, toJson } from "./json.js";
-export { CostcError, type Place, unreachable } from "./errors.js";
+export { CostcError, externFailure, type Place, unreachable } from "./errors.js";
 
 export { createPlanner } from "./optimizer/create-planner.js";
 export { hasJoinKeys, joinKeys } from "./memo/join-pair.js";

@@ -170,6 +170,15 @@ test.each([
   await expect(loadModel(at("main.cost"))).rejects.toThrow(message);
 });
 
+test("an extern function that throws is named", async () => {
+  const at = folderWith({
+    "main.cost": 'import "std/models/cout"\nextern fn f(error: Number): Number from "./f.ts"\nparam p = f(1)',
+    "f.ts": 'export function f(): number { throw new Error("no sketch"); }',
+  });
+  const read = async () => (await loadModel(at("main.cost"))).params();
+  await expect(read()).rejects.toThrow("the extern function `f` failed: no sketch");
+});
+
 test("a damaged entry of the cache is compiled again", async () => {
   const main = join(project().folder, "main.cost");
   await loadModel(main);

@@ -149,7 +149,8 @@ function functionMethod(declaration: FunctionDeclaration, file: OutputFile): Met
     body.kind === "expression"
       ? returning(body.value, scope)
       : [
-          `return ${file.extern(body.path, declaration.name)}(${parameters.map(([name]) => name).join(", ")});`,
+          `try { return ${file.extern(body.path, declaration.name)}(${parameters.map(([name]) => name).join(", ")}); }`,
+          `catch (error) { throw rt.externFailure("${declaration.name}", error); }`,
         ];
   return {
     ...method(key, parameters, file.type(declaration.returns), statements, true),
