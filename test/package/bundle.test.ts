@@ -26,6 +26,15 @@ const root = realpathSync(mkdtempSync(join(tmpdir(), "costc-test-")));
 const at = (path) => join(root, path);
 const node = (...args) => execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" });
 const costc = (...args) => node(at("dist/cli.js"), ...args);
+const plan = (model) =>
+  costc(
+    "plan",
+    "examples/queries/till-countries.sql",
+    "--catalog",
+    "examples/catalog.json",
+    "--model",
+    model,
+  );
 
 function edit(path, change) {
   const before = readFileSync(path, "utf8");
@@ -71,16 +80,15 @@ test("a standard file is read from its snapshot, until it or one of its imports 
   expect(costc("check", at("mine.cost"))).toContain("mine.cost");
 });
 
+test("an edit of the standard library is refused, and other line ends are no edit", () => {
+  const path = at("rules/std/physical/hive.cost");
+  edit(path, (text) => text.replaceAll("\n", "\r\n"));
+  expect(plan("hive")).toContain("TableScan sales");
+  appendFileSync(path, "param novel = 2");
+  expect(() => plan("hive")).toThrow("a file of the standard library was changed");
+});
+
 test("a user's model plans, and the cache of compiled code grows with what runs", () => {
-  const plan = (model) =>
-    costc(
-      "plan",
-      "examples/queries/till-countries.sql",
-      "--catalog",
-      "examples/catalog.json",
-      "--model",
-      model,
-    );
   const cache = () => statSync(at(`dist/cache/plan-${process.version}`));
   plan("hive");
   const first = cache();

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { checkModel } from "../check/index.js";
 import { CompileError } from "../diagnostics.js";
-import { standardModules } from "../resolve/sources.js";
+import { checksumOf, standardModules } from "../resolve/sources.js";
 import type { GeneratedFile } from "./output.js";
 import { emitModel } from "./typescript.js";
 
@@ -22,6 +22,7 @@ export function emitStandardLibrary(outDir: string): GeneratedFile[] {
     'import type { Planner } from "costc/runtime";',
     "/** It changes with the library and with the code generator, and so outdates cached builds. */\n" +
       `export const digest = "${digest.slice(0, 16)}";`,
+    `/** Of the files that it was generated from. */\nexport const checksum = ${checksumOf(ids)};`,
     `export const modules = ${table(ids, "", "object")};`,
     `export const planners = ${table(models, "/planner", "{ readonly planner: Planner }")};`,
   ].join("\n\n");

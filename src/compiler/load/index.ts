@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { compileFunction } from "node:vm";
-import { modules, planners } from "../../../generated/index.js";
+import { checksum, modules, planners } from "../../../generated/index.js";
 import * as runtime from "../../runtime/index.js";
 import type { Planner } from "../../runtime/planner.js";
-import { locateModel } from "../resolve/sources.js";
+import { checksumOf, locateModel } from "../resolve/sources.js";
 import { cached, type Compiled, remember } from "./cache.js";
 import type { Tracer } from "./tracer.js";
 
@@ -12,9 +12,21 @@ export interface LoadOptions {
   readonly onWarning?: ((text: string) => void) | undefined;
 }
 
+let isLibraryChecked = false;
+
+/** The library's code is generated beforehand, so an edit of its files would be ignored in silence. */
+function checkLibrary(): void {
+  isLibraryChecked ||= checksumOf(modules.keys()) === checksum;
+  if (isLibraryChecked) return;
+  throw new runtime.CostcError("a file of the standard library was changed after its code was generated", {
+    help: "undo that, and `override` in a model of your own; in a checkout of costc, run `npm run generate` and `npm run bundle`",
+  });
+}
+
 /** A shipped model by its name, or a `.cost` file, which is compiled on the way through a cache in `.costc/`. */
 export async function loadModel(model: string, options: LoadOptions = {}): Promise<Planner> {
   const { id, path } = locateModel(model);
+  checkLibrary();
   const shipped = planners.get(id);
   if (shipped) return (await shipped()).planner;
   let compiled = cached(path);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
+import { crc32 } from "node:zlib";
 import { decode } from "../../io/files.js";
 import { CostcError } from "../../runtime/errors.js";
 import { displayPath } from "../diagnostics.js";
@@ -73,6 +74,12 @@ export function standardModules(): string[] {
     .filter((file) => file.endsWith(".cost"))
     .map((file) => `std/${file.replaceAll(sep, "/").slice(0, -".cost".length)}`)
     .sort();
+}
+
+/** A checksum of these standard files, whatever their line ends. */
+export function checksumOf(ids: Iterable<string>): number {
+  const textOf = (id: string): string => readSource(join(RULES, `${id}.cost`)).replaceAll("\r\n", "\n");
+  return [...ids].reduce((sum, id) => crc32(textOf(id), sum), 0);
 }
 
 /** Help for a specifier that names no file. */
