@@ -142,8 +142,6 @@ export const RIGHT_MUTANTS: readonly {
       it.`,
     mutants: {
       CombineTotals: ["Semi"],
-      EagerAggregate: ["join is Join(kind: Inner | Semi | Anti | Mark)"],
-      EagerAggregateOnPaddedSide: ["join is Join(kind: Left | Full)"],
       PushConditionIntoRightSide: ["Inner", "Semi"],
       PushFilterIntoPreservedSide: ["Inner"],
       ConvertOneRowLeftToInner: ["Single", "Semi"],
