@@ -217,6 +217,38 @@ test("with row goals, lookups and workers, the search finds the cheapest of all 
   expect([...seen]).toEqual(expect.arrayContaining(operators));
 });
 
+test("sparing the sets of tables that cost too much never changes the winner's cost", async () => {
+  const planner = await fixture("row-store");
+  const parents = fc.array(fc.nat(), { minLength: 4, maxLength: 5 });
+  const sizes = fc.array(fc.constantFrom(1, 30, 1000, 1e5), { minLength: 6, maxLength: 6 });
+  const costs = weights("scanRow", "fetchRow", "descend", "probeRow", "mergeRow", "sortRow", "startWorker");
+  const endings = fc.constantFrom("", "ORDER BY t0.c0", "LIMIT 3", "ORDER BY t1.c1 LIMIT 3");
+  await fc.assert(
+    fc.asyncProperty(
+      parents,
+      sizes,
+      fc.nat(63),
+      costs,
+      endings,
+      async (draws, rows, indexed, settings, rest) => {
+        const joins = draws.map(
+          (n, i) => `JOIN t${i + 1} ON t${i + 1}.c${i + 1} = t${n % (i + 1)}.c${i + 1}`,
+        );
+        const indexes = (i) => ({ indexes: indexed & (1 << i) ? [{ columns: [`c${i}`] }] : [] });
+        const query = await bindQuery(
+          `SELECT t0.c0 FROM t0 ${joins.join(" ")} ${rest}`,
+          tables(rows, 6, indexes),
+        );
+        const [pruned, whole] = [true, false].map(
+          (prune) => planner.plan(query, { settings, prune }).cost.work,
+        );
+        expect((1 + pruned) / (1 + whole)).toBeCloseTo(1, 10);
+      },
+    ),
+    { seed: 7, numRuns: 60 },
+  );
+});
+
 const STAR = (n) =>
   `SELECT t0.c0 FROM t0 ${Array.from({ length: n - 1 }, (_, i) => `JOIN t${i + 1} ON t0.c${i + 1} = t${i + 1}.c0`).join(" ")}`;
 

@@ -111,6 +111,8 @@ export function binary(e: Of<"binary">, scope: Scope, emit: Emit): string {
       scope,
     );
   if (isOpaque(left.type, "Value")) return `((rt.compareValues(${a}, ${b}) ?? NaN) ${operator} 0)`;
+  if (scope.frame.inputTerms && operator === "*" && right.kind === "inputCost")
+    return `(${b} && ${a} * ${b})`;
   if (!isOpaque(e.type, "Cost") || scope.frame.inputTerms) return `(${a} ${operator} ${b})`;
   if (operator === "+") return `${scope.frame.m}.costs.add(${a}, ${b})`;
   return `${scope.frame.m}.costs.scale(${isOpaque(left.type, "Cost") ? `${b}, ${a}` : `${a}, ${b}`})`;

@@ -21,8 +21,8 @@ export function ruleClass(rule: RuleDeclaration, file: OutputFile): Statement {
       name: quote(rule.name),
       place: file.place(rule.module, rule.nameSpan),
       roots: JSON.stringify(rootsOf(rule.pattern)),
+      joinKinds: JSON.stringify(joinKindsOf(rule)),
       ...(rule.kind === "rewrite" && {
-        joinKinds: JSON.stringify(joinKindsOf(rule)),
         over: JSON.stringify(inputKindsOf(rule)),
         phase: quote(rule.phase),
       }),

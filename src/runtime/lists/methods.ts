@@ -82,7 +82,7 @@ export function compareKeys<K>(a: K, b: K): number {
 /** Every order of up to three elements; of more, only the given one. */
 export function permutations<T>(list: readonly T[]): readonly (readonly T[])[] {
   if (list.length < 2 || list.length > 3) return [list];
-  return list.flatMap((first, i) => permutations(list.toSpliced(i, 1)).map((rest) => [first, ...rest]));
+  return flatMap(list, (first, i) => permutations(list.toSpliced(i, 1)).map((rest) => [first, ...rest]));
 }
 
 /** `value?.…` where JavaScript's own cannot say it. */

@@ -1,4 +1,4 @@
-import { JoinGroup } from "./join-group.js";
+import { JoinGroup, mayMatchIn } from "./join-group.js";
 import { END } from "../joins/pairs.js";
 import { union } from "../lists/sets.js";
 import type { Model } from "../model/model.js";
@@ -34,10 +34,11 @@ export class Explorer implements Exploration {
   }
 
   run(): void {
-    const matchesJoins = this.rules.for("Join").length > 0;
+    const forJoins = this.rules.for("Join");
     // Both lists grow while they are walked.
     for (const group of this.memo.groups) {
-      if (matchesJoins && group instanceof JoinGroup && group.firstPair !== END) {
+      const hasPairs = group instanceof JoinGroup && group.firstPair !== END;
+      if (hasPairs && forJoins.some((rule) => mayMatchIn(group.space, rule))) {
         for (const expression of group.expressionsOf("Join")) this.explore(group, expression);
       }
       for (let i = 0; i < group.stored.length; i++) this.explore(group, group.stored[i] as Expression);

@@ -3,6 +3,7 @@ import type { Join } from "../algebra/operators.js";
 import type { Node, Planning, Rel } from "../algebra/rel.js";
 import type { RegionColumns } from "../joins/columns.js";
 import { END, NEXT } from "../joins/pairs.js";
+import type { Rule } from "../model/rules.js";
 import { type Expression, Group, NOBODY } from "./group.js";
 import { JoinPair, type PairSource } from "./join-pair.js";
 
@@ -26,6 +27,12 @@ export interface JoinSpace<S = unknown> extends PairSource<S> {
    * weights, on which pairs were enumerated, or on the order in which the query names its tables.
    */
   canonicalJoin(group: JoinGroup<S>): Join<Rel>;
+}
+
+/** False only if a rule for joins matches none of a region's pairs. */
+export function mayMatchIn({ graph }: JoinSpace, { joinKinds }: Pick<Rule, "joinKinds">): boolean {
+  if (!joinKinds || joinKinds.includes("Inner")) return true;
+  return graph.edges.operations.some(({ join }) => joinKinds.includes(join.kind));
 }
 
 /** The group of a set of two or more leaves. Its node, columns and expressions are made when somebody asks. */
@@ -82,6 +89,9 @@ export class JoinGroup<S = unknown> extends Group {
   }
 
   override isConstant(column: Column): boolean {
-    return this.equalTo(column).some((equal) => this.space.isConstant(equal));
+    const { space } = this;
+    for (const equal of space.equalTo(column))
+      if (space.isConstant(equal) && (equal === column || this.produces(equal))) return true;
+    return false;
   }
 }

@@ -55,8 +55,6 @@ export interface Implementation<M, Bound extends Match = Match> extends Rule {
 export interface PhysicalRule<M, Bound extends Match = Match> extends Implementation<M, Bound> {
   /** Its inputs are exactly the two sides of a join. */
   readonly isBinaryJoin?: boolean;
-  /** It matches only joins of these kinds. */
-  readonly joinKinds?: readonly string[];
   match(m: M, self: Rel, node: Node, matches: Matches<Bound>, goal: Wants): void;
 }
 

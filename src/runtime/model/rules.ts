@@ -9,12 +9,12 @@ export interface Rule {
   readonly place: Place;
   /** The kinds of node or scalar that its pattern's root may match; without them, any. */
   readonly roots?: readonly string[];
+  /** It matches only joins of these kinds. */
+  readonly joinKinds?: readonly string[];
 }
 
 export interface RewriteRule<M> extends Rule {
   readonly phase: Phase;
-  /** It matches only joins of these kinds. */
-  readonly joinKinds?: readonly string[];
   /** It matches only where some input has one of these kinds. */
   readonly over?: readonly string[];
   apply(m: M, self: Rel, node: Node): Rel | undefined;

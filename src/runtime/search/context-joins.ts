@@ -1,9 +1,10 @@
 import { CostcError } from "../errors.js";
 import { END, NEXT } from "../joins/pairs.js";
-import { emptyList, grown } from "../lists/short.js";
+import { compareKeys } from "../lists/methods.js";
+import { emptyList, grown, sort } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
 import { doubles } from "../lists/typed.js";
-import type { JoinGroup, JoinSpace } from "../memo/join-group.js";
+import { type JoinGroup, type JoinSpace, mayMatchIn } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
 import type { Clause } from "../model/operator.js";
@@ -118,8 +119,10 @@ export class ContextJoinSearch {
     const { leftIndex, rightIndex } = node;
     const isLeftSolved = left?.isSolved(leftIndex) ?? true;
     const isSettled = (right?.isSolved(rightIndex) ?? true) && isLeftSolved;
-    const a = left?.least(leftIndex) ?? 0;
-    const b = right?.least(rightIndex) ?? 0;
+    // A leaf waits for the other side, since its term of an `atLeast` may take long, and is skipped where it is 0.
+    const firstCounted = isSettled ? 0 : this.space.leaves.length;
+    const a = left && leftIndex >= firstCounted ? left.least(leftIndex) : 0;
+    const b = right && rightIndex >= firstCounted ? right.least(rightIndex) : 0;
     const formula = operator.bounds;
     let floor = operator.addsInputs ? a + b : Math.max(a, b);
     // A side without a plan may be counted 0 times, which gives NaN.
@@ -134,33 +137,26 @@ export class ContextJoinSearch {
   private implementWithin(attempt: Attempt, bounds: Bounds, from: number, to: number): void {
     const { algorithms, floors, least } = bounds;
     const step = algorithms.length;
-    const firsts = Array<number>(to - from);
+    const rank = (slot: number): number => (floors[slot] === UNSETTLED ? Infinity : (least[slot] as number));
+    let firsts = emptyList<number>();
     for (let index = from; index < to; index++) {
       if (!attempt.admits((algorithms[index] as Algorithm).operator)) continue;
-      let first = END;
-      for (let slot = index; slot < least.length; slot += step) {
-        if (
-          floors[slot] !== UNSETTLED &&
-          (first === END || (least[slot] as number) < (least[first] as number))
-        )
-          first = slot;
-      }
-      firsts[index - from] = first;
-      if (first !== END) this.visit(attempt, bounds, first);
+      let first = index;
+      for (let slot = index + step; slot < least.length; slot += step)
+        if (rank(slot) < rank(first)) first = slot;
+      firsts = grown(firsts, first);
     }
-    for (let index = from; index < to; index++) {
-      const first = firsts[index - from];
-      if (first === undefined) continue;
-      for (let slot = index; slot < least.length; slot += step) {
-        if ((least[slot] as number) > attempt.bound) attempt.passOver(least[slot] as number);
-        else if (slot !== first) this.visit(attempt, bounds, slot);
-      }
-    }
+    if (firsts.length > 1) sort(firsts, (a, b) => compareKeys(rank(a), rank(b)));
+    for (const first of firsts) this.visit(attempt, bounds, first);
+    for (const first of firsts)
+      for (let slot = first % step; slot < least.length; slot += step)
+        if (slot !== first) this.visit(attempt, bounds, slot);
   }
 
   private visit(attempt: Attempt, bounds: Bounds, slot: number): void {
     const { algorithms, positions, floors, least } = bounds;
-    if ((least[slot] as number) > attempt.bound || least[slot] === Infinity) return;
+    if ((least[slot] as number) > attempt.bound || least[slot] === Infinity)
+      return attempt.passOver(least[slot] as number);
     const algorithm = algorithms[slot % algorithms.length] as Algorithm;
     const { operator } = algorithm;
     const position = positions[Math.floor(slot / algorithms.length)] as number;
@@ -235,10 +231,10 @@ export class ContextJoinSearch {
   private algorithmsFor(attempt: Attempt): readonly Algorithm[] {
     const { linked, model } = this.solver;
     const { context } = attempt.goal;
-    const kinds = ["Inner", ...this.space.graph.edges.operations.map(({ join }) => join.kind)];
     return linked.binaryJoins
-      .filter(({ rule }) => rule.joinKinds?.some((kind) => kinds.includes(kind)) ?? true)
-      .filter((operator) => attempt.admits(operator, context.demands))
+      .filter(
+        (operator) => mayMatchIn(this.space, operator.rule) && attempt.admits(operator, context.demands),
+      )
       .map((operator) => ({
         operator,
         left: this.costsFor(operator, 0, context),

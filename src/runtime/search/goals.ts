@@ -21,7 +21,7 @@ export interface Providers {
   /** False only if no plan for the group has a property on this column without an enforcer. */
   mayHavePropertyOn(group: Group, column: Column): boolean;
   /** False only if no plan for the group meets a demand on a declared property. */
-  mayMeet(group: Group, demand: Demand): boolean;
+  mayMeet(group: JoinGroup, demand: Demand): boolean;
 }
 
 /** The goals of one search. Requests that mean the same get the same goal. */
@@ -66,8 +66,9 @@ export class Goals {
 
   /** `undefined` for a request that plainly cannot be met. */
   request(group: Group, requested: Wanted): Goal | undefined {
+    const isJoins = group instanceof JoinGroup;
     // A group of joins is taken to have some property: finding out would cost a pass over all its subsets.
-    if (group instanceof JoinGroup && requested.some(isProbe)) return this.cheapest(group);
+    if (isJoins && requested.some(isProbe)) return this.cheapest(group);
     const { contextProperties } = this.linked;
     let constraints = emptyList<Demand>();
     let context = this.contexts.plain;
@@ -80,7 +81,7 @@ export class Goals {
         if (existing && !this.mayExist(group, property, value)) return undefined;
         if (value !== demand.value) demand = { property, value, existing };
       }
-      if (property.place && !this.providers.mayMeet(group, demand)) return undefined;
+      if (isJoins && property.place && !this.providers.mayMeet(group, demand)) return undefined;
       if (contextProperties.length > 0 && contextProperties.includes(property))
         context = this.contexts.with(context, demand);
       else constraints = grown(constraints, demand);

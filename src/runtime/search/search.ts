@@ -163,7 +163,8 @@ export class Search implements Solver, Providers {
 
   lowerBound(goal: Goal): number {
     if (goal.state === "solved") return goal.winner?.first ?? Infinity;
-    const { group, context, floor } = goal;
+    const { group, context } = goal;
+    const floor = Math.max(goal.floor, goal.unstacked.floor);
     if (!context.hasBounds) return floor;
     const cheapest = this.goals.findCheapest(group, context);
     if (cheapest?.state === "solved") return Math.max(floor, cheapest.winner?.first ?? 0);
@@ -189,8 +190,8 @@ export class Search implements Solver, Providers {
   }
 
   /** A nested loop asks each inner side for a lookup, and this spares the joins among them a context each. */
-  mayMeet(group: Group, { property, value }: Demand): boolean {
-    const isOnlyJoins = group instanceof JoinGroup && group.stored.length + group.equivalents.length === 0;
+  mayMeet(group: JoinGroup, { property, value }: Demand): boolean {
+    const isOnlyJoins = group.stored.length + group.equivalents.length === 0;
     return (
       !isOnlyJoins ||
       this.givenByJoins.includes(property) ||

@@ -1,17 +1,21 @@
 import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import { doubles } from "../lists/typed.js";
 import type { JoinSpace } from "../memo/join-group.js";
 import type { Solver } from "./attempt.js";
 import { type GoalContext, NOTHING } from "./context.js";
 import type { Goal } from "./goal.js";
 
 /** With fewer subsets than this, solving them all is quicker than finding out which can be spared. */
-const FEW_SETS = 24;
-/** By how much each round raises the limit, at least. */
-const GROWTH = 1.5;
+const FEW_SETS = 8;
+/** A round's limit is this many times the least that an unsolved subset can cost. */
+const GROWTH = 1.3;
+const UNKNOWN = -1;
 
 /** What the sets of one region's leaves cost in one context, with no constraint. A set is known by its index. */
 export class SideCosts {
   private readonly goals: (Goal | undefined)[];
+  /** The first term of each cheapest plan, once it is known. */
+  private readonly costs: Float64Array;
 
   constructor(
     private readonly solver: Solver,
@@ -19,31 +23,31 @@ export class SideCosts {
     readonly context: GoalContext,
   ) {
     this.goals = Array<Goal | undefined>(space.pairs.sets.length);
+    this.costs = doubles(space.pairs.sets.length, UNKNOWN);
   }
 
   /** A leaf is solved as soon as anybody asks. */
   isSolved(index: number): boolean {
-    if (this.goals[index]?.state === "solved") return true;
-    if (index >= this.space.leaves.length) return false;
-    this.solve(index, Infinity);
-    return true;
+    if (this.costs[index] === UNKNOWN && index < this.space.leaves.length) this.solve(index, Infinity);
+    return this.costs[index] !== UNKNOWN;
   }
 
   /** The first term of its cheapest plan, or until it is solved a lower bound on that. */
   least(index: number): number {
-    const goal = this.goals[index];
-    if (!goal) return 0;
-    return goal.state === "solved" ? (goal.winner?.first ?? Infinity) : goal.floor;
+    const cost = this.costs[index] as number;
+    return cost === UNKNOWN ? (this.goals[index]?.floor ?? 0) : cost;
   }
 
   solve(index: number, limit: number): void {
     const { solver } = this;
+    if (this.costs[index] !== UNKNOWN) return;
     const goal = (this.goals[index] ??= solver.goals.exactly(
       this.space.groupAt(index),
       NOTHING,
       this.context,
     ));
     solver.solve(goal, index < this.space.leaves.length ? Infinity : limit);
+    if (goal.state === "solved") this.costs[index] = goal.winner?.first ?? Infinity;
   }
 
   /**
@@ -65,8 +69,8 @@ export class SideCosts {
         next = Math.min(next, this.least(index));
         return true;
       });
-      // An open goal lies on a cycle, and its bound would never rise.
-      limit = next < limit ? Infinity : Math.max(next, GROWTH * limit, Number.MIN_VALUE);
+      // A bound of 0 cannot grow, and nor does that of an open goal, which lies on a cycle.
+      limit = next === 0 || next < limit ? Infinity : GROWTH * next;
     }
   }
 

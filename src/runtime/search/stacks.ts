@@ -4,12 +4,18 @@ import type { Model } from "../model/model.js";
 import type { PhysicalOperator } from "../model/operator.js";
 import type { Matches } from "../model/physicals.js";
 import { admits } from "./admission.js";
-import type { Goal } from "./goal.js";
+import type { Candidate, Goal } from "./goal.js";
 import type { Goals } from "./goals.js";
 
 /** An enforcer stands once in a stack, and never directly under another for the same property. */
 export function mayStandUnder(enforcer: PhysicalOperator, above: readonly PhysicalOperator[]): boolean {
   return above.length === 0 || (above.at(-1)?.enforces !== enforcer.enforces && !above.includes(enforcer));
+}
+
+function fitsUnder(plan: Candidate, above: readonly PhysicalOperator[]): boolean {
+  for (let top = plan; top.operator.enforces; top = top.inputs[0]?.winner as Candidate)
+    if (!mayStandUnder(top.operator, above)) return false;
+  return true;
 }
 
 /**
@@ -34,11 +40,11 @@ export class Stacks implements Matches {
     return this.goals.under(unstacked, this.linked.enforcers);
   }
 
-  /** The goal for an enforcer's input. A plan that is known already serves, if it starts with no enforcer. */
+  /** The goal for an enforcer's input. A plan that is known already serves, if the stack allows its enforcers. */
   inputOf(enforcer: PhysicalOperator, goal: Goal, input: Goal): Goal {
     if (this.enforcersOf(input).length === 0) return input;
-    if (input.winner && !input.winner.operator.enforces) return input;
-    return this.under(input, concat(goal.above, [enforcer]));
+    const above = concat(goal.above, [enforcer]);
+    return input.winner && fitsUnder(input.winner, above) ? input : this.under(input, above);
   }
 
   /** The goal like this one whose plan starts with no enforcer. */

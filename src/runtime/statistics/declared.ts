@@ -26,9 +26,9 @@ export class Statistic<T = unknown> implements StatisticInfo {
   /** `undefined` if the catalog does not say. */
   of(subject: Table | Column | Index): T | undefined {
     const fields = "source" in subject ? subject.source?.column.fields : subject.fields;
-    if (!fields || !Object.hasOwn(fields, this.name)) return undefined;
+    if (!fields) return undefined;
     let value = this.known.get(fields);
-    if (value !== undefined) return value;
+    if (value !== undefined || !Object.hasOwn(fields, this.name)) return value;
     value = this.read(fields[this.name]);
     if (value === undefined) {
       const name = "source" in subject ? `${subject.source?.table.name}.${subject.name}` : subject.name;

@@ -2,6 +2,7 @@ import type { Column, Columns, Ordering } from "../algebra/column.js";
 import type { Scan } from "../algebra/operators.js";
 import type { EntryFields, Table } from "../algebra/table.js";
 import type { Rel } from "../algebra/rel.js";
+import { filterMap } from "../lists/methods.js";
 import { emptyList } from "../lists/short.js";
 
 export interface Index {
@@ -112,13 +113,12 @@ export function sortedBy(rel: Rel): Ordering {
 
 export function indexesOf(rel: Rel): readonly Index[] {
   const scan = rel.node as Scan;
-  return scan.table.indexes.flatMap((index) => {
+  return filterMap(scan.table.indexes, (index) => {
     const columns = prefixAmong(scan.reads, index.columns);
+    if (columns.length === 0) return undefined;
     const unique = index.unique && columns.length === index.columns.length;
     const { name = `${scan.table.parts?.at(-1) ?? scan.table.name}_${index.columns.join("_")}_idx`, fields } =
       index;
-    return columns.length === 0
-      ? []
-      : [fields ? { name, columns, unique, fields } : { name, columns, unique }];
+    return fields ? { name, columns, unique, fields } : { name, columns, unique };
   });
 }
