@@ -160,7 +160,11 @@ export class JoinGraph<S> {
     let on = emptyList<Scalar>();
     for (const equal of this.edges.equalities) {
       if (!sets.overlap(equal.leaves, right) || !sets.overlap(equal.leaves, left)) continue;
-      on = grown(on, this.equality(equal, left, right));
+      // Most joins have one equality, and can share its list, since `grown` copies a list so short.
+      on =
+        on.length === 0 && equal.written.length === 1
+          ? (equal.written as Scalar[])
+          : grown(on, this.equality(equal, left, right));
     }
     for (const { conjunct, needs } of this.edges.conditions)
       if (this.completes(left, right, needs)) on = grown(on, conjunct);

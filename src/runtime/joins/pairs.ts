@@ -27,7 +27,7 @@ export class Pairs<S> {
   private readonly indexes: SetIndex<S>;
 
   constructor(readonly graph: JoinGraph<S>) {
-    this.indexes = graph.sets.newIndex();
+    this.indexes = graph.sets.newIndex(graph.size);
     for (let leaf = 0; leaf < graph.size; leaf++) this.intern(graph.sets.of(leaf));
   }
 

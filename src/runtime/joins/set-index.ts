@@ -14,7 +14,10 @@ export class NarrowIndex implements SetIndex<number> {
   /** Each set, then its index. */
   private slots = integers(64);
   private shift = 32 - 5;
+  private factor = GOLDEN;
   private count = 0;
+
+  constructor(private readonly leaves: number) {}
 
   get(set: number): number {
     const at = this.slotOf(set);
@@ -34,7 +37,7 @@ export class NarrowIndex implements SetIndex<number> {
 
   private slotOf(set: number): number {
     const { slots } = this;
-    let at = (Math.imul(set, GOLDEN) >>> this.shift) << 1;
+    let at = (Math.imul(set, this.factor) >>> this.shift) << 1;
     while (slots[at] !== set && slots[at] !== 0) at = (at + 2) & (slots.length - 1);
     return at;
   }
@@ -43,6 +46,8 @@ export class NarrowIndex implements SetIndex<number> {
     const old = this.slots;
     this.slots = integers(old.length * 4);
     this.shift -= 2;
+    // Once there is a slot for every set, a set is its own hash, and none collide.
+    if (32 - this.shift >= this.leaves) this.factor = 1 << this.shift;
     for (let at = 0; at < old.length; at += 2)
       if (old[at] !== 0) this.put(old[at] as number, old[at + 1] as number);
   }

@@ -10,7 +10,7 @@ export interface Sets<S> {
   readonly stepCost: number;
   /** What to put in a `Map`, which hashes only the lowest 64 bits of a `bigint`. */
   key(set: S): SetKey;
-  newIndex(): SetIndex<S>;
+  newIndex(leaves: number): SetIndex<S>;
   of(leaf: number): S;
   /** The leaves up to and including this one. */
   upTo(leaf: number): S;
@@ -34,7 +34,7 @@ export const narrowSets: Sets<number> = {
   empty: 0,
   stepCost: 1,
   key: (set) => set,
-  newIndex: () => new NarrowIndex(),
+  newIndex: (leaves) => new NarrowIndex(leaves),
   of: (leaf) => 1 << leaf,
   upTo: (leaf) => ~(-2 << leaf),
   or: (a, b) => a | b,

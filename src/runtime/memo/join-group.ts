@@ -42,6 +42,7 @@ export class JoinGroup<S = unknown> extends Group {
   firstPair = END;
   /** Once its leaves are known to assemble in their canonical order: how many of the last joins, at least, add one leaf. */
   loneSteps = -1;
+  private wasAskedNeeded = false;
 
   constructor(
     readonly space: JoinSpace<S>,
@@ -55,8 +56,12 @@ export class JoinGroup<S = unknown> extends Group {
     return (this.knownNode ??= this.space.canonicalJoin(this));
   }
 
+  /** Most groups are asked just once, for their width, and a list kept for each would slow the garbage collector. */
   override get needed(): Columns {
-    return (this.knownNeeded ??= this.space.columns.needed(this.set));
+    const needed = this.knownNeeded ?? this.space.columns.needed(this.set);
+    if (this.wasAskedNeeded) this.knownNeeded = needed;
+    this.wasAskedNeeded = true;
+    return needed;
   }
 
   override produces(column: Column): boolean {

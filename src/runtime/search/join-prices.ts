@@ -28,6 +28,10 @@ export class JoinBound implements Ranked {
     this.position = position;
     return this;
   }
+
+  reset(): this {
+    return this.set(Infinity, Infinity, "", undefined, END);
+  }
 }
 
 /** Prices a region's join expressions by the model's inlined code, with no match, goal or candidate made. */

@@ -21,8 +21,9 @@ export class JoinSearch {
   /** For each set of leaves, the first two terms of its cheapest plan. */
   private readonly first: Float64Array;
   private readonly second: Float64Array;
-  /** For each set, the bound on all its expressions. */
-  private readonly groupBounds: (JoinBound | undefined)[];
+  /** For each set, the bound on all its expressions: two terms and a position, and the operator's name. */
+  private readonly groupBounds: Float64Array;
+  private readonly boundNames: (string | undefined)[];
   /** For each expression, the first term of its bound. Only goals that the group's bound does not settle need it. */
   private expressionBounds: Float64Array | undefined = undefined;
   private readonly scratch = new JoinBound();
@@ -45,7 +46,8 @@ export class JoinSearch {
     const { length } = space.pairs.sets;
     this.first = doubles(length, UNKNOWN);
     this.second = doubles(length);
-    this.groupBounds = Array<JoinBound | undefined>(length);
+    this.groupBounds = doubles(3 * length);
+    this.boundNames = Array<string | undefined>(length);
     this.pricer =
       prunes && linked.inlinedJoins ? new JoinPricer(model, linked.inlinedJoins, space, this) : undefined;
     this.inContexts = prunes && !linked.inlinedJoins ? new ContextJoinSearch(solver, space) : undefined;
@@ -142,9 +144,30 @@ export class JoinSearch {
     }
   }
 
+  /** It is valid until the next bound is asked for: an object for each group would slow the garbage collector. */
   private groupBound(group: JoinGroup): JoinBound {
-    const known = this.groupBounds[group.index];
-    if (known) return known;
+    const { groupBounds, scratch: bound } = this;
+    const slot = 3 * group.index;
+    const name = this.boundNames[group.index];
+    if (name !== undefined) {
+      const position = groupBounds[slot + 2] as number;
+      return bound.set(
+        groupBounds[slot] as number,
+        groupBounds[slot + 1] as number,
+        name,
+        undefined,
+        position | 0,
+      );
+    }
+    this.findGroupBound(group, bound);
+    groupBounds[slot] = bound.first;
+    groupBounds[slot + 1] = bound.second;
+    groupBounds[slot + 2] = bound.position;
+    this.boundNames[group.index] = bound.name;
+    return bound;
+  }
+
+  private findGroupBound(group: JoinGroup, bound: JoinBound): void {
     const { data } = this.space.pairs;
     // The pair with the cheapest sides comes first, since its bound spares many of the others.
     let start = group.firstPair;
@@ -155,13 +178,11 @@ export class JoinSearch {
       start = at;
       lowest = floor;
     }
-    const bound = new JoinBound();
-    this.lowerByPair(bound, group, start, lowest);
+    this.lowerByPair(bound.reset(), group, start, lowest);
     for (let at = group.firstPair; at !== END; at = data[at + NEXT] as number) {
       const floor = this.knownFloorOf(at);
       if (floor <= bound.first && at !== start) this.lowerByPair(bound, group, at, floor);
     }
-    return (this.groupBounds[group.index] = bound);
   }
 
   private lowerByPair(bound: JoinBound, group: JoinGroup, at: number, floor: number): void {
@@ -173,7 +194,7 @@ export class JoinSearch {
     const bounds = (this.expressionBounds ??= doubles(2 * this.space.pairs.count, UNKNOWN));
     const slot = (position >> 1) + (position & 1);
     if (bounds[slot] === UNKNOWN) {
-      const bound = this.scratch.set(Infinity, Infinity, "", undefined, END);
+      const bound = this.scratch.reset();
       this.lower(bound, group, position, floor);
       bounds[slot] = bound.first;
     }
