@@ -48,12 +48,13 @@ async function warmUp({ sql, catalog }: Job["queries"][number], ms: number): Pro
 }
 
 const times = planned.map(({ firstMs }) => firstMs);
-const isLong = (at: number): boolean => times.length > 1 && (times[at] as number) > LONG_QUERY_MS;
 let isFirst = true;
 for await (const [{ ms, warmsUp }] of messages as AsyncIterable<[Round]>) {
+  // The first call may have been long only because it was cold, so most get a second.
+  const longest = times.length === 1 ? Infinity : (isFirst && !warmsUp ? 5 : 1) * LONG_QUERY_MS;
   const share = ms / job.queries.length;
   for (const [at, query] of job.queries.entries()) {
-    if (isLong(at) && (warmsUp || !isFirst)) continue;
+    if ((times[at] as number) > longest) continue;
     if (warmsUp) await warmUp(query, share);
     else times[at] = await sampled(share, async () => (await planOnce(query)).ms);
   }

@@ -8,11 +8,11 @@ import { figure, printTable } from "./report.js";
 import { takeTurns } from "./rounds.js";
 import { typical } from "./timing.js";
 
-export const MODELS = readdirSync(join(packageRoot, "rules/std/models")).map((file) =>
-  basename(file, ".cost"),
-);
+export const MODELS = readdirSync(join(packageRoot, "rules/std/models"))
+  .map((file) => basename(file, ".cost"))
+  .sort();
 
-const SCHEDULE = { warmUpMs: 4000, rounds: 3, roundMs: 300 };
+const SCHEDULE = { warmUpMs: 3000, rounds: 3, roundMs: 500 };
 
 /** Each model plans all the workloads in one process, so that one warm-up serves them all. */
 export async function timeModels(

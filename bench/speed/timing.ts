@@ -2,7 +2,7 @@ import { median } from "simple-statistics";
 import type { Case } from "./cases.js";
 
 export const TIMEOUT_MS = 20_000;
-/** A query of a workload that takes longer to plan is timed in one round only. */
+/** A query of a workload that takes longer to plan is not timed again in each round. */
 export const LONG_QUERY_MS = 50;
 
 export interface Timing {
