@@ -35,7 +35,7 @@ export type Feature =
   | "hiveClauses"
   /** A subquery in FROM reads the tables to its left without LATERAL. */
   | "implicitLateral"
-  /** A subquery in a branch of CASE or COALESCE runs only for the rows that reach it. */
+  /** A subquery in a branch of CASE, COALESCE or FILTER runs only for the rows that reach it. */
   | "lazySubqueries"
   /** A cast that fails gives NULL. */
   | "lenientCasts"

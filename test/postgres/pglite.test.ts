@@ -244,6 +244,11 @@ describe("a subquery in a branch runs only for the rows that reach it", () => {
     `CASE WHEN (SELECT count(*) FROM orders WHERE id < c.nation) = 1 THEN (SELECT price FROM orders WHERE id < c.nation) END`,
     `CASE WHEN row_number() OVER (ORDER BY id) = 1 THEN ${ORDERS} END`,
     `CASE WHEN nation = 0 THEN sum((SELECT price FROM orders WHERE id = c.id)) OVER () END`,
+    `CASE WHEN nation <> 1 THEN 10 / (nation - 1) IN (SELECT id FROM orders) END`,
+    `CASE WHEN id > 99 THEN name::int NOT IN (SELECT id FROM orders) END`,
+    `sum(${ORDERS}) FILTER (WHERE nation = 0) OVER ()`,
+    `(SELECT array_agg(id ORDER BY (SELECT id FROM orders)) FILTER (WHERE id < 0) FROM customers)`,
+    `(WITH w AS (SELECT 10 / (id + 1) AS z FROM orders) SELECT max(coalesce(z, (SELECT min(z) FROM w))) FROM w)`,
     `coalesce(nation, (SELECT id FROM orders))`,
     `coalesce(nullif(nation, 3), (SELECT customer FROM orders WHERE id = c.id), ${ORDERS})`,
   ])("%s", async (select) => {
@@ -259,6 +264,10 @@ describe("a subquery in a branch runs only for the rows that reach it", () => {
   test.each([
     ["CASE WHEN nation <> 1 THEN (SELECT sum(id / (c.nation - 1)) FROM orders) END", "that can fail"],
     ["CASE WHEN id > 99 THEN EXISTS (SELECT 1 FROM customers WHERE name::int = c.id) END", "that can fail"],
+    [
+      "coalesce(id, (WITH w AS MATERIALIZED (SELECT 1 / (id - 1) AS z FROM orders) SELECT max(z) FROM w))",
+      "that can fail",
+    ],
     [`CASE WHEN random() > 2 THEN ${ORDERS} END`, "with a volatile condition"],
   ])("%s is refused", async (select, message) => {
     await expect(planned(select)).rejects.toThrow(message);

@@ -1,4 +1,5 @@
-// PostgreSQL runs a subquery in a CASE or a COALESCE only for the rows that reach it. A plan joins it to every row.
+// PostgreSQL runs a subquery in a CASE, in a COALESCE or under a FILTER only for the rows that reach it. A plan joins
+// it to every row.
 import { type LogicalPlan, scalarsOf } from "../../runtime/algebra/operators.js";
 import type { Conjuncts, Scalar } from "../../runtime/algebra/scalar.js";
 import { canFail, isVolatile } from "../../runtime/algebra/scalars/index.js";
@@ -27,15 +28,19 @@ export function inBranch(scope: Scope, part: Expression, passed: Conjuncts, take
   return { ...scope, reached: scope.reached ? choice([scope.reached], [own, FALSE]) : own };
 }
 
-/** Refuses a subquery that could raise an error for a row that does not reach it. */
-export function checkBranch({ reached, binder }: Scope, subquery: LogicalPlan, at: Span): void {
+/** Refuses a subquery whose parts could raise an error for a row that does not reach it. */
+export function checkBranch({ reached, binder }: Scope, parts: readonly LogicalPlan[], at: Span): void {
   const mayFail = (node: LogicalPlan): boolean =>
     ("joinKind" in node && node.joinKind === "Single") || scalarsOf(node).some(canFail);
-  if (reached && operatorsOf(subquery).some(mayFail))
-    throw binder.source.unsupported(at, "a subquery that can fail in a branch of CASE or COALESCE", HELP);
+  if (reached && parts.flatMap(operatorsOf).some(mayFail))
+    throw binder.source.unsupported(
+      at,
+      "a subquery that can fail in a branch of CASE, COALESCE or FILTER",
+      HELP,
+    );
 }
 
-/** The condition on which a subquery of several rows is an error. */
+/** The condition on which a subquery of several rows, or a failing value before IN, is an error. */
 export function whenReached({ reached, binder, stage }: Scope, at: Span): Conjuncts {
   if (reached && isVolatile(reached))
     throw binder.source.unsupported(at, "a subquery in a branch with a volatile condition", HELP);

@@ -172,10 +172,10 @@ function bindInTurn(scope: Scope, operands: Call["arguments"]): Scalar[] {
 export function bindInvocation(scope: Scope, call: Call, name: string, record: FunctionRecord): Invocation {
   const { binder } = scope;
   const { source, dialect } = binder;
-  let operands =
-    name === "coalesce"
-      ? bindInTurn(scope, call.arguments)
-      : call.arguments.map((argument) => binder.expression(scope, argument));
+  let filter = call.filter && bindCondition(scope, call.filter, "true");
+  const condition = filter;
+  const bind = (part: Expression): Scalar => binder.expression(inBranch(scope, part, [], condition), part);
+  let operands = name === "coalesce" ? bindInTurn(scope, call.arguments) : call.arguments.map(bind);
   if (
     name === "count" &&
     !call.distinct &&
@@ -185,7 +185,6 @@ export function bindInvocation(scope: Scope, call: Call, name: string, record: F
     operands[0]?.kind === "Literal"
   )
     operands = [];
-  let filter = call.filter && bindCondition(scope, call.filter, "true");
   if (filter && record.skipsNulls && !call.order) {
     const [first = TRUE, ...rest] = operands;
     operands = [choice(dialect, [filter], [first, NULL]), ...rest];
@@ -202,7 +201,7 @@ export function bindInvocation(scope: Scope, call: Call, name: string, record: F
   }
 
   // Each clause becomes part of the name, so that no rule or translation mistakes it for the plain function.
-  const keys = order?.items.map(({ expression }) => binder.expression(scope, expression)) ?? [];
+  const keys = order?.items.map(({ expression }) => bind(expression)) ?? [];
   const all = order?.withinGroup ? [...keys, ...operands] : [...operands, ...keys];
   const [firstKey, firstOperand] = order?.withinGroup ? [0, keys.length] : [operands.length, 0];
   const sorted = (order?.items ?? []).flatMap(({ descending, nullsFirst }, at): Form => {

@@ -64,6 +64,11 @@ export class Ctes {
     );
   }
 
+  /** The definitions of the shared CTEs, in the order in which they were first read. */
+  get definitions(): LogicalPlan[] {
+    return this.shared.map(({ definition }) => definition.plan);
+  }
+
   /** Shared CTEs read no outer column, so all of them can stand above the whole query. */
   over(plan: LogicalPlan): LogicalPlan {
     return this.shared.reduceRight(

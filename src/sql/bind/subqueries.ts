@@ -3,13 +3,13 @@ import { Calls } from "./groups.js";
 import type { JoinKind, LogicalPlan } from "../../runtime/algebra/operators.js";
 import type { Conjuncts, Scalar } from "../../runtime/algebra/scalar.js";
 import { isBarrier } from "../../runtime/algebra/facts/barriers.js";
-import { isVolatile, typeOf } from "../../runtime/algebra/scalars/index.js";
+import { canFail, isVolatile, typeOf } from "../../runtime/algebra/scalars/index.js";
 import { connect, FALSE, isNull, NULL, project, ref, TRUE } from "../build.js";
 import { columnsIn } from "../columns.js";
 import type { Expression, Of } from "../parse/syntax.js";
 import { checkBranch, whenReached } from "./branches.js";
 import type { Relation, Scope, Truth } from "./context.js";
-import { comparison, COMPARISONS } from "./operators.js";
+import { choice, comparison, COMPARISONS } from "./operators.js";
 import { joinStep } from "./stage.js";
 
 type Test = Of<"exists"> | Of<"any">;
@@ -23,8 +23,12 @@ function atMostOneRow(plan: LogicalPlan): boolean {
 }
 
 function bindSubquery(scope: Scope, query: Of<"subquery">["query"]): Relation {
-  const relation = scope.binder.query(query, scope);
-  checkBranch(scope, relation.plan, query.at);
+  const { binder } = scope;
+  if (!scope.reached) return binder.query(query, scope);
+  // A CTE that was read before has been checked, or is computed anyway.
+  const known = binder.ctes.definitions.length;
+  const relation = binder.query(query, scope);
+  checkBranch(scope, [relation.plan, ...binder.ctes.definitions.slice(known)], query.at);
   return relation;
 }
 
@@ -80,7 +84,9 @@ function bindProbe(scope: Scope, test: Test): Scalar[] {
   const items = test.operand.kind === "row" ? test.operand.items : [test.operand];
   if (items.length > 1 && test.op !== "=") throw binder.source.unsupported(test.at, "ANY or ALL on a row");
   return items.map((item) => {
-    const value = stage.restate(binder.expression(scope, item));
+    const written = stage.restate(binder.expression(scope, item));
+    const guard = scope.reached && canFail(written) ? whenReached(scope, test.at) : [];
+    const value = guard.length > 0 ? choice(binder.dialect, guard, [written, NULL]) : written;
     if (!isVolatile(value)) return value;
     const column = binder.column("probe", typeOf(value));
     stage.add({ reads: columnsIn([value]), over: (input) => project(input, [{ column, value }]) });
