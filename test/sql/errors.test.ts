@@ -81,6 +81,7 @@ const mistakes: [string, string, Dialect?][] = [
   ],
   ["SELECT list_filter([x], »lambda v: v IN (SELECT z FROM b)) FROM a", "a subquery in a lambda is not"],
   ["SELECT * FROM a, b »USING SAMPLE 3", "USING SAMPLE after a join or a clause is not"],
+  ["SELECT »percentile_disc((SELECT 0.5)) WITHIN GROUP (ORDER BY x) FROM a", "before WITHIN GROUP is not"],
   ["SELECT »(x::UNION(n INT), y) IN (SELECT 1, z FROM b) FROM a", "a union type in a row before IN is not"],
   ["SELECT * FROM a »ASOF JOIN b ON y > z", "ASOF is not"],
   ["SELECT * FROM a »PIVOT (sum(y) FOR x IN (1))", "PIVOT is not"],

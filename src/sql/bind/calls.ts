@@ -2,7 +2,7 @@ import type { Scalar } from "../../runtime/algebra/scalar.js";
 import { type FunctionRecord, UNKNOWN_SCALAR } from "../../runtime/algebra/scalars/functions.js";
 import type { Form } from "../../runtime/algebra/traits.js";
 import { isPlainName, NULL, ref, TRUE } from "../build.js";
-import { childrenOf } from "../parse/children.js";
+import { childrenOf, hasSubquery } from "../parse/children.js";
 import { type Expression, listForm, type Of } from "../parse/syntax.js";
 import type { Binder, Invocation, Scope } from "./context.js";
 import { type Callee, calleeOf, checkArity, invocation, isGenerator } from "./functions.js";
@@ -121,6 +121,10 @@ function checkCall(scope: Scope, call: Call, { name, record }: Callee): void {
       `\`${call.name}\` in the order of a subquery`,
       call.over ? "put the ORDER BY in OVER (…)" : "put the ORDER BY in the call",
     );
+
+  // But for a list's, these arguments are computed once for a group, and a join would give them to each row.
+  if (call.order?.withinGroup && !/^(listagg|string_agg)$/.test(name) && call.arguments.some(hasSubquery))
+    throw source.unsupported(call.at, "a subquery in an argument before WITHIN GROUP");
 
   checkArity(source, call.at, call.name, record?.arity ?? [0, Infinity], call.arguments.length);
 }
