@@ -51,7 +51,7 @@ const times = planned.map(({ firstMs }) => firstMs);
 let isFirst = true;
 for await (const [{ ms, warmsUp }] of messages as AsyncIterable<[Round]>) {
   // The first call may have been long only because it was cold, so most get a second.
-  const longest = times.length === 1 ? Infinity : (isFirst && !warmsUp ? 5 : 1) * LONG_QUERY_MS;
+  const longest = times.length === 1 ? Infinity : (isFirst && !warmsUp ? 20 : 1) * LONG_QUERY_MS;
   const share = ms / job.queries.length;
   for (const [at, query] of job.queries.entries()) {
     if ((times[at] as number) > longest) continue;

@@ -74,6 +74,13 @@ test("a plan that costs less than its `atLeast` is an error", async () => {
   expect(() => planner.plan(query)).toThrow(/a plan with Loop costs .*, but its `atLeast` says/);
 });
 
+test("so is one that costs far less, under a tolerance", async () => {
+  const planner = await modelOf(`import "std/models/postgres"
+    override cost HashJoin { atLeast(total) = outer.rows * 1000 }`);
+  const query = await star();
+  expect(() => planner.plan(query)).toThrow(/a plan with HashJoin costs/);
+});
+
 test.each([
   "override fn runs(outer: Rel): Number = base(outer) / 100",
   "override cost Loop { work = base / 100 }",

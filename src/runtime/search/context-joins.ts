@@ -46,6 +46,8 @@ interface Bounds {
 const UNSETTLED = -0.5;
 /** Bounds are sums in another order than the costs that they bound. */
 const SLACK = 1 - 1e-12;
+/** Under a tolerance a side's winner is not its cheapest plan, and each operator in it may add to the gap: so many at most. */
+const DRIFT = 100;
 
 /**
  * The search among the join expressions of one region, in a model where a join may cost less than the cheapest plans
@@ -169,8 +171,8 @@ export class ContextJoinSearch {
     const floor = floors[slot] as number;
     const found = attempt.implementOne(operator, node, position, floor === UNSETTLED ? 0 : floor);
     if (isConstrained) return;
-    // Under a tolerance, the winner that a side has for a constraint may be cheaper than the one without.
-    if (found < known * (1 - 1e-9) && operator.bounds && this.solver.model.costs.slack === 1)
+    const isBelow = operator.bounds && floor !== UNSETTLED && found < known;
+    if (isBelow && found * this.solver.model.costs.slack ** DRIFT < known * (1 - 1e-9))
       throw brokenBound(operator, found, known);
     least[slot] = SLACK * found;
   }
