@@ -18,7 +18,7 @@ interface Entry<S> {
   /** Until all of these are joined, a condition still reads it. */
   readUntil: S;
   equal: EqualColumns<S> | undefined;
-  /** The leaves whose member of `equal` would stand in for it. */
+  /** The leaves whose member of `equal` would stand in for it, while the class is incomplete. */
   outrankedBy: S;
 }
 
@@ -49,7 +49,10 @@ export class RegionColumns<S> {
       for (const { column, leaf } of equal.members) {
         const entry = this.entries[column.id] as Entry<S>;
         entry.equal = equal;
-        entry.outrankedBy = earlier;
+        // A column that nothing can stand in for is read until its class is complete.
+        if (earlier === sets.empty || equal.members.length === 2)
+          entry.readUntil = sets.or(entry.readUntil, equal.leaves);
+        else entry.outrankedBy = earlier;
         earlier = sets.or(earlier, sets.of(leaf));
       }
     }
@@ -91,10 +94,14 @@ export class RegionColumns<S> {
     const columns = this.scratch;
     let count = 0;
     for (const { column, source, isOutput, readUntil, equal, outrankedBy } of this.carried) {
-      if (!sets.contains(set, source)) continue;
-      const joinsLater =
-        equal !== undefined && !sets.contains(set, equal.leaves) && !sets.overlap(set, outrankedBy);
-      if (joinsLater || isOutput || !sets.contains(set, readUntil)) columns[count++] = column;
+      columns[count] = column;
+      if (isOutput) count += sets.contains(set, source) ? 1 : 0;
+      else if (outrankedBy === sets.empty) count += sets.containsOnly(set, source, readUntil);
+      else if (sets.contains(set, source)) {
+        const joinsLater =
+          !sets.overlap(set, outrankedBy) && !sets.contains(set, (equal as EqualColumns<S>).leaves);
+        if (joinsLater || !sets.contains(set, readUntil)) count++;
+      }
     }
     return columns.slice(0, count);
   }

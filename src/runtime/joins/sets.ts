@@ -19,6 +19,8 @@ export interface Sets<S> {
   without(a: S, b: S): S;
   overlap(a: S, b: S): boolean;
   contains(whole: S, part: S): boolean;
+  /** 1 if a set contains `part` but not `other`, or else 0: for a loop where a branch could not be predicted. */
+  containsOnly(whole: S, part: S, other: S): number;
   has(set: S, leaf: number): boolean;
   highest(set: S): number;
   lowest(set: S): number;
@@ -42,6 +44,7 @@ export const narrowSets: Sets<number> = {
   without: (a, b) => a & ~b,
   overlap: (a, b) => (a & b) !== 0,
   contains: (whole, part) => (whole & part) === part,
+  containsOnly: (whole, part, other) => (((part & ~whole) - 1) & ~((other & ~whole) - 1)) >>> 31,
   has: (set, leaf) => ((set >> leaf) & 1) !== 0,
   highest: (set) => 31 - Math.clz32(set),
   lowest: (set) => 31 - Math.clz32(set & -set),
@@ -75,6 +78,7 @@ export const wideSets: Sets<bigint> = {
   without: (a, b) => a ^ (a & b),
   overlap: (a, b) => (a & b) !== 0n,
   contains: (whole, part) => (whole & part) === part,
+  containsOnly: (whole, part, other) => ((whole & part) === part && (whole & other) !== other ? 1 : 0),
   has: (set, leaf) => (set & wideBit(leaf)) !== 0n,
   highest: wideHighest,
   lowest: (set) => wideHighest(set & -set),
