@@ -109,9 +109,12 @@ export class Estimates implements Store {
     const counted = derivation === this.derivations.rows ? model.planning.trueRows?.get(rel) : undefined;
     const derived = counted ?? derivation.evaluate(model, rel, argument);
     if (typeof derived !== "number") return derived;
-    const value = derivation.atLeast
-      ? Math.max(derived, derivation.atLeast(model, rel, argument) as number)
-      : Math.max(derived, derivation.floor);
+    const floor = derivation.atLeast
+      ? (derivation.atLeast(model, rel, argument) as number)
+      : derivation.floor;
+    // Returned as it came, the number is not boxed a second time.
+    if (derived > floor && isValid(derived)) return derived;
+    const value = Math.max(derived, floor);
     if (isValid(value)) return value;
     throw invalidNumber(derivation.name, describe(rel), value, this.formulas(derivation, rel, argument));
   }
