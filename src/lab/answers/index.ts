@@ -27,7 +27,6 @@ const SHOWN = { columns: 8, characters: 60 };
 /**
  * Compares two answers to `query`, without fetching them. Each step is dearer than the one before, and most
  * queries end at the first: digests, then the rows themselves, then only what the query determines of them.
- *
  */
 export async function compareAnswers(
   engine: Engine,

@@ -1,7 +1,7 @@
 import type { Column } from "../algebra/column.js";
 import type { Rel } from "../algebra/rel.js";
 import type { Conjuncts, Scalar } from "../algebra/scalar.js";
-import { keyColumns } from "../algebra/scalars/implication.js";
+import { equatedColumns } from "../algebra/scalars/implication.js";
 import { compareExactly, kindOfType } from "../algebra/types.js";
 import { compareKeys } from "../lists/methods.js";
 import { concat, grown, sort } from "../lists/short.js";
@@ -89,10 +89,6 @@ function keysFirst(members: EqualColumns<unknown>["members"][number][], leaves: 
 
 function nameOf({ members }: EqualColumns<unknown>): string {
   return members[0]?.column.name ?? "";
-}
-
-function equatedColumns(conjunct: Scalar): readonly [Column, Column] | undefined {
-  return conjunct.kind === "Compare" && conjunct.op === "Eq" ? keyColumns(conjunct) : undefined;
 }
 
 /** Equality is not transitive across a cast that rounds or parses. */

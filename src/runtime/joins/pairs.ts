@@ -14,6 +14,11 @@ const STRIDE = 4;
 /** So many pairs stay in the processor's cache, in any order. */
 const CACHED_PAIRS = 2048;
 
+/** Numbers a region's expressions without gaps. A position is a pair's offset, or for its mirror image the next. */
+export function expressionAt(position: number): number {
+  return (position >> 1) + (position & 1);
+}
+
 /**
  * The ways to join each set of leaves. They outnumber everything else in the memo, so they are integers in one
  * array, not objects. A set is known by its index; the leaves come first.

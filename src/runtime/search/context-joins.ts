@@ -1,5 +1,5 @@
 import { CostcError } from "../errors.js";
-import { END, NEXT } from "../joins/pairs.js";
+import { END, expressionAt, NEXT } from "../joins/pairs.js";
 import { compareKeys } from "../lists/methods.js";
 import { emptyList, grown, sort } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
@@ -9,7 +9,7 @@ import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
 import type { Clause } from "../model/operator.js";
 import type { Cost } from "../physical.js";
-import type { Attempt, Solver } from "./attempt.js";
+import { type Attempt, ROUNDING, type Solver } from "./attempt.js";
 import { type Demand, type GoalContext, NOTHING } from "./context.js";
 import { inputGoal } from "./requests.js";
 import { SideCosts } from "./side-costs.js";
@@ -45,7 +45,7 @@ interface Bounds {
 
 const UNSETTLED = -0.5;
 /** Bounds are sums in another order than the costs that they bound. */
-const SLACK = 1 - 1e-12;
+const SLACK = 1 - ROUNDING;
 /** Under a tolerance a side's winner is not its cheapest plan, and each operator in it may add to the gap: so many at most. */
 const DRIFT = 100;
 
@@ -218,7 +218,7 @@ export class ContextJoinSearch {
   }
 
   private nodeAt(position: number): JoinPair {
-    return (this.nodes[(position >> 1) + (position & 1)] ??= new JoinPair(this.space, position));
+    return (this.nodes[expressionAt(position)] ??= new JoinPair(this.space, position));
   }
 
   private tableOf(context: GoalContext): Table {

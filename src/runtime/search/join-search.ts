@@ -1,4 +1,4 @@
-import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
+import { END, expressionAt, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
 import { doubles } from "../lists/typed.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
@@ -192,7 +192,7 @@ export class JoinSearch {
 
   private expressionBound(group: JoinGroup, position: number, floor: number): number {
     const bounds = (this.expressionBounds ??= doubles(2 * this.space.pairs.count, UNKNOWN));
-    const slot = (position >> 1) + (position & 1);
+    const slot = expressionAt(position);
     if (bounds[slot] === UNKNOWN) {
       const bound = this.scratch.reset();
       this.lower(bound, group, position, floor);

@@ -3,7 +3,7 @@ import type { Scan } from "../operators.js";
 import type { Conjuncts } from "../scalar.js";
 import type { ForeignKey, Table } from "../table.js";
 import type { Rel } from "../rel.js";
-import { keyColumns } from "../scalars/implication.js";
+import { equatedColumns, keyColumns } from "../scalars/implication.js";
 import { isBarrier } from "./barriers.js";
 
 /** The table of which the relation has every row, once. */
@@ -47,7 +47,7 @@ function joinsOn(
   if (!from || !keysOf(from.table).some((key) => key.columns.includes(from.column.name))) return false;
   const pairs: (readonly [Column, Column])[] = [];
   for (const conjunct of conjuncts) {
-    const pair = conjunct.kind === "Compare" && conjunct.op === "Eq" ? keyColumns(conjunct) : undefined;
+    const pair = equatedColumns(conjunct);
     if (!pair) return false;
     pairs.push(other.produces(pair[1]) ? pair : [pair[1], pair[0]]);
   }

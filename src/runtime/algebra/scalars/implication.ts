@@ -126,6 +126,11 @@ function restrictAll(conjuncts: Conjuncts, columns: Columns): Conjuncts {
   return flatMap(conjuncts, (conjunct) => restrict(conjunct, columns));
 }
 
+/** The two columns of `a = b`. */
+export function equatedColumns(conjunct: Scalar): readonly [Column, Column] | undefined {
+  return conjunct.kind === "Compare" && conjunct.op === "Eq" ? keyColumns(conjunct) : undefined;
+}
+
 /** The two columns of `a = b` or `a IS NOT DISTINCT FROM b`. */
 export function keyColumns(conjunct: Scalar): readonly [Column, Column] | undefined {
   if (conjunct.kind !== "Compare" || (conjunct.op !== "Eq" && conjunct.op !== "Same")) return undefined;
