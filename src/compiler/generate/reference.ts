@@ -24,13 +24,18 @@ export async function withTables(page: string): Promise<string> {
   const placed = new Set<string>();
   const text = page.replace(TABLE, (_, names: string) => {
     const receivers = names.split(", ");
-    const shown = (on: string): string[] => (receivers.length > 1 ? [on] : []);
-    const heading = [...shown("On"), ...(HEADINGS[names] ?? ["Member", "Type"]), "Meaning"];
-    const cells = receivers.flatMap((receiver) => {
-      placed.add(receiver);
-      return rows
-        .filter(({ on }) => on === receiver)
-        .map(({ on, form, type, doc }) => [...[...shown(on), form, type].map((code) => `\`${code}\``), doc]);
+    for (const receiver of receivers) placed.add(receiver);
+    const isShared = receivers.length > 1;
+    const heading = [...(isShared ? ["On"] : []), ...(HEADINGS[names] ?? ["Member", "Type"]), "Meaning"];
+    const listed = receivers.flatMap((receiver) => rows.filter(({ on }) => on === receiver));
+    // A member that several receivers have alike is listed once.
+    const cells = listed.flatMap((row) => {
+      const alike = listed.filter((other) => isAlike(row, other));
+      if (alike[0] !== row) return [];
+      const type = alike.every((other) => other.type === row.type) ? code(row.type) : "Its own type";
+      return [
+        [...(isShared ? [alike.map(({ on }) => code(on)).join(", ")] : []), code(row.form), type, row.doc],
+      ];
     });
     const lines = [heading, heading.map(() => "---"), ...cells];
     return `<!-- ${names} -->\n\n${lines.map((line) => `| ${line.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`).join("")}`;
@@ -38,6 +43,14 @@ export async function withTables(page: string): Promise<string> {
   const lost = rows.find(({ on }) => !placed.has(on));
   if (lost) throw new Error(`docs/reference/library.md has no table for the members of ${lost.on}`);
   return format(text, { parser: "markdown" });
+}
+
+function code(text: string): string {
+  return `\`${text}\``;
+}
+
+function isAlike(a: Row, b: Row): boolean {
+  return a.form === b.form && a.doc === b.doc && (a.type === b.type || (a.type === a.on && b.type === b.on));
 }
 
 function rowsOfLibrary(): Row[] {
