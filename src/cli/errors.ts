@@ -1,4 +1,5 @@
 import { formatError } from "../compiler/diagnostics.js";
+import { asCostcError } from "../lab/bugs.js";
 import type { FailedQuery } from "../lab/workload.js";
 import { CostcError } from "../runtime/errors.js";
 import { tell } from "./terminal.js";
@@ -29,5 +30,5 @@ function describe(error: unknown): string {
   if (process.env.COSTC_DEBUG) return error.stack ?? error.message;
   // The system's own messages name the call and the path.
   if ("syscall" in error) return `error: ${error.message}`;
-  return `internal error: ${error.message}\n  help: this is a bug in costc; COSTC_DEBUG=1 shows where it arose`;
+  return formatError(asCostcError(error));
 }

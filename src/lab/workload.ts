@@ -7,6 +7,7 @@ import type { Query } from "../runtime/algebra/operators.js";
 import type { Catalog } from "../runtime/algebra/table.js";
 import type { Planner } from "../runtime/planner.js";
 import { isFolder, readText } from "../io/files.js";
+import { asCostcError } from "./bugs.js";
 import { holdsQueries, isLog, readLog } from "./log.js";
 import { MissingStatistics } from "./missing.js";
 import { sampledCatalog } from "./samples.js";
@@ -101,14 +102,6 @@ export async function eachQuery<T>(
   }
   for (const warning of missing.warnings()) workload.onWarning?.(warning);
   return results;
-}
-
-/** A bug that one query meets should not cost the others their results. */
-export function asCostcError(error: unknown): CostcError {
-  if (error instanceof CostcError) return error;
-  if (process.env.COSTC_DEBUG) throw error;
-  const message = `internal error: ${error instanceof Error ? error.message : String(error)}`;
-  return new CostcError(message, { help: "this is a bug in costc; COSTC_DEBUG=1 shows where it arose" });
 }
 
 /** The queries that a path holds. */

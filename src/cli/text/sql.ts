@@ -2,7 +2,8 @@ import { printable } from "../../io/printable.js";
 import type { PlannedQuery } from "../../lab/plan.js";
 import { scriptWith } from "../../lab/scripts.js";
 import { caveats } from "../../lab/view/caveats.js";
-import { asCostcError, failed, type FailedQuery } from "../../lab/workload.js";
+import { asCostcError } from "../../lab/bugs.js";
+import { failed, type FailedQuery } from "../../lab/workload.js";
 import type { ScriptQuery } from "../../sql/script/index.js";
 import { printVerbatim, warn } from "../terminal.js";
 

@@ -1,3 +1,4 @@
+import { bugHelp } from "../../lab/bugs.js";
 import { isAbsolute, relative } from "node:path";
 import type { Row } from "../../engines/engine.js";
 import type { Table } from "../../runtime/algebra/table.js";
@@ -33,7 +34,7 @@ export function formatProblem(verdict: Verdict, repeat: string): string {
     return [`${where}failed: ${kind} ${name}: ${counterexample.problem}`, "", ...indent(lines)].join("\n");
   }
   if (crash !== undefined)
-    return `${where}unverified: ${kind} ${name}: its test stopped on an internal error: ${crash}\n  help: this is a bug in costc; COSTC_DEBUG=1 ${repeat} shows where it arose`;
+    return `${where}unverified: ${kind} ${name}: its test stopped on an internal error: ${crash}\n  help: ${bugHelp(repeat)}`;
   const why =
     verdict.fired === 0
       ? `never fired on ${verdict.inputs} inputs`
