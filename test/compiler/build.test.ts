@@ -14,6 +14,7 @@ import {
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { compile } from "../../src/compiler/build/index.js";
+import { checkModel } from "../../src/compiler/check/index.js";
 import { loadModel } from "../../src/compiler/load/index.js";
 import { packageRoot } from "../../src/compiler/package-root.js";
 import { bindQuery } from "../../src/sql/index.js";
@@ -168,6 +169,44 @@ test.each([
   if (text) writeFileSync(at("f.ts"), text);
   else rmSync(at("f.ts"));
   await expect(loadModel(at("main.cost"))).rejects.toThrow(message);
+});
+
+const EXTERNS = `import "std/models/cout"
+extern fn g(): Number from "./g.ts"
+extern fn f(): Number from "./f.ts"
+param p = f() + g()`;
+
+const withExtern = (text) =>
+  folderWith({
+    "main.cost": EXTERNS,
+    "f.ts": text,
+    "g.ts": 'export const g = () => 1;\nthrow new Error("it ran");',
+    "other.ts": "export const f = () => 1;",
+  });
+
+test.each([
+  "",
+  "function f() {}",
+  "export default function f() {}",
+  "export type f = number;",
+  'export * from "./g.js";',
+  'import { h } from "not-installed";\nexport const F = h;',
+])("check and build name the export that an extern file lacks: %j", async (text) => {
+  const at = withExtern(text);
+  expect(checkModel(at("main.cost")).diagnostics).toHaveLength(1);
+  await expect(compile(at("main.cost"), { out: at("out") })).rejects.toThrow(
+    /main.cost:3:28 error: .*f.ts does not export `f`/,
+  );
+});
+
+test.each([
+  'export * from "./other.js";',
+  'export { g as f } from "./g.js";',
+  'export * from "not-installed";',
+  "module.exports = { f: () => 1 };",
+  'export { f } from "./out/not-yet-generated.js";',
+])("an extern file that may have the export passes the check, and is not run: %j", (text) => {
+  expect(checkModel(withExtern(text)("main.cost")).model).toBeDefined();
 });
 
 test("an extern function that throws is named", async () => {

@@ -1,9 +1,10 @@
 import type { Diagnostic } from "../diagnostics.js";
 import type { Model } from "../ir/declarations.js";
 import { checkClashes } from "../model/clashes.js";
-import { checkComplete, checkExterns } from "../model/completeness.js";
+import { checkComplete } from "../model/completeness.js";
 import { checkWholeComponents } from "../model/components.js";
 import { Composition } from "../model/composition.js";
+import { checkExterns } from "../model/externs.js";
 import { checkOverrides } from "../model/overrides.js";
 import { checkProperties } from "../model/properties.js";
 import { checkDefinitionCycles, checkPurity } from "../model/purity.js";

@@ -2,6 +2,7 @@ import { posix, resolve } from "node:path";
 import { build, type BuildFailure, type Plugin } from "esbuild";
 import { CostcError } from "../../runtime/errors.js";
 import { displayPath } from "../diagnostics.js";
+import { missingExport } from "../model/externs.js";
 import type { Script } from "./cache.js";
 
 /** Joins the files that were generated for `outDir`, and the `extern` files that they import. */
@@ -44,7 +45,7 @@ export async function bundle(files: Readonly<Record<string, string>>, outDir: st
   const missing = warnings.find(
     ({ id, location }) => id === "import-is-undefined" && location?.file.startsWith("generated:"),
   );
-  if (missing) throw missingExport(missing.text, outDir);
+  if (missing) throw lostExport(missing.text, outDir);
 
   const imports = Object.values(metafile.outputs).flatMap((output) =>
     output.imports.map((each) => each.path),
@@ -56,12 +57,11 @@ export async function bundle(files: Readonly<Record<string, string>>, outDir: st
   };
 }
 
-/** esbuild's message quotes the name, and then the file. */
-function missingExport(message: string, folder: string): CostcError {
-  const [, name, file = ""] = /"(\w+)"[^"]*"(.*)"/.exec(message) ?? [];
-  return new CostcError(`${displayPath(resolve(folder, file))} does not export \`${name}\``, {
-    help: `an \`extern fn\` calls the function of its own name: write \`export function ${name}\``,
-  });
+/** The file may have changed since its model was checked. esbuild's warning quotes the name, and then the file. */
+function lostExport(warning: string, folder: string): CostcError {
+  const [, name = "", file = ""] = /"(\w+)"[^"]*"(.*)"/.exec(warning) ?? [];
+  const { message, help } = missingExport({ name, path: resolve(folder, file) });
+  return new CostcError(message, { help });
 }
 
 function externError(failure: BuildFailure, folder: string): Error {

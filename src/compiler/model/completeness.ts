@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
 import { borrowsEstimates, isOptional } from "../check/logicals.js";
 import { showType } from "../check/types.js";
-import { displayPath } from "../diagnostics.js";
 import type { Module, OperatorDeclaration, Span } from "../ir/declarations.js";
 import type { Pattern } from "../ir/expressions.js";
 import { subpatternsOf, unbound } from "../ir/tree.js";
@@ -140,20 +138,6 @@ function checkAnswered(model: Composition): void {
       {
         help: "derive it for each, or give it a default with `= …`",
       },
-    );
-  }
-}
-
-export function checkExterns(model: Composition): void {
-  for (const each of model.all("function")) {
-    if (each.body.kind !== "extern" || existsSync(each.body.path)) continue;
-    const { start, end } = each.span;
-    const span = { start: start + each.module.text.slice(start, end).indexOf('"'), end };
-    model.report(
-      "error",
-      each.module,
-      span,
-      `cannot read ${displayPath(each.body.path)}: there is no such file`,
     );
   }
 }
