@@ -4,8 +4,8 @@ export const RIGHT_MUTANTS: readonly {
   readonly mutants: Readonly<Record<string, readonly string[]>>;
 }[] = [
   {
-    why: `The guard only spares work. Where it is false, the rest of the rule finds nothing to change, or
-      gives back the same tree.`,
+    why: `The guard only spares work. Where it is false, the rest of the rule finds nothing to change,
+      gives back the same tree, or does what other rules would.`,
     mutants: {
       FactorOr: ["common.nonEmpty"],
       CleanFilter: ["clean != where"],
@@ -28,6 +28,7 @@ export const RIGHT_MUTANTS: readonly {
       PushFilterIntoApply: ["moved.nonEmpty"],
       SimplifyCase: ["conditions.any(c => c is Literal(_) | Null)"],
       PushFiltersIntoDefinition: ["wanted.nonEmpty"],
+      ConvertLeftToInnerBelowProject: ["define.any(d => d.value.canFail)"],
       PruneScan: ["reads.size > self.needed.size"],
       PruneCteScan: ["reads.size > self.needed.size"],
       PruneValues: ["names.size > self.needed.size"],
