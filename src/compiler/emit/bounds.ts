@@ -3,6 +3,7 @@ import type { CostDeclaration, Property } from "../ir/declarations.js";
 import type { Expression, Let, Local } from "../ir/expressions.js";
 import { childrenOf, expressionsOf, inputsOf, isBinaryJoin, isWhole } from "../ir/tree.js";
 import { usesIn } from "../ir/uses.js";
+import { defaultAsksNothing } from "./declarations.js";
 import { modulesInSight } from "./file.js";
 import type { Implementation } from "./names.js";
 import { reachedFrom } from "./param-uses.js";
@@ -36,7 +37,10 @@ export class Bounds {
       }
     }
     // With all declared properties in the context, no goal needs to spell out a default.
-    const declared: readonly Property[] = context.size > 0 ? wiring.declared("property") : [];
+    const declared: readonly Property[] =
+      context.size > 0
+        ? wiring.declared("property").filter((each) => context.has(each) || !defaultAsksNothing(each))
+        : [];
     const requiring = wiring
       .inForce("enforcer")
       .filter(({ properties }) =>

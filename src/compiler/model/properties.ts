@@ -10,6 +10,9 @@ import { childrenOf } from "../ir/tree.js";
 import type { Composition } from "./composition.js";
 import { cyclesOf, cycleThrough, showPath } from "./graph.js";
 
+/** The search keeps a set of properties, with order and distribution, in the bits of one integer. */
+const MOST_PROPERTIES = 30;
+
 type Operator = PhysicalDeclaration | EnforcerDeclaration;
 
 /** A `require` of a declared property, for a value that is not plainly its default. */
@@ -24,6 +27,14 @@ interface Need {
  * available. Disabled operators count, since disabling one is a way to see the plans without it.
  */
 export function checkProperties(model: Composition): void {
+  const excess = model.all("property")[MOST_PROPERTIES];
+  if (excess)
+    model.report(
+      "error",
+      excess.module,
+      excess.nameSpan,
+      `a model may have at most ${MOST_PROPERTIES} properties`,
+    );
   const all = model.declarations.filter((each) => each.kind === "physical" || each.kind === "enforcer");
   const inForce = model.originals("physical", "enforcer").map((each) => model.latest(each));
   // The default may satisfy other values, which only planning can tell. It surely does if the costs read them.

@@ -7,7 +7,9 @@ import type { Group } from "../../runtime/memo/group.js";
 import type { ChainOperator, Physical } from "../../runtime/model/link.js";
 import type { PhysicalOperator } from "../../runtime/model/operator.js";
 import type { Match, Matches } from "../../runtime/model/physicals.js";
-import { type Demand, type GoalContext, isProbe } from "../../runtime/search/context.js";
+import type { Demand } from "../../runtime/properties/property.js";
+import { isProbe } from "../../runtime/search/admission.js";
+import type { GoalContext } from "../../runtime/search/context.js";
 import { goalsOf, isUseOf } from "../../runtime/search/force.js";
 import type { Candidate, Goal } from "../../runtime/search/goal.js";
 import { quantity } from "../view/quantity.js";
@@ -77,7 +79,7 @@ export class MemoWatch {
   private leadsIn(group: Group): { readonly lead: Lead; readonly node: Node }[] {
     const { rule, inquiry } = this;
     const { goals, linked, model } = inquiry.search;
-    const all = [goals.findCheapest(group) ?? [], goals.constrained(group)].flat();
+    const all = goals.of(group);
     const asked = all.length > 0 ? all : [goals.cheapest(group)];
     const over = (node: Node, leads: readonly Lead[]): { lead: Lead; node: Node }[] =>
       leads.map((lead) => ({ lead, node }));

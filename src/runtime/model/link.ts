@@ -1,6 +1,6 @@
-import { QueryPlanning } from "../algebra/planning.js";
 import type { ExtensionType } from "../algebra/extension.js";
-import type { Planning, Rel } from "../algebra/rel.js";
+import { QueryPlanning } from "../algebra/planning.js";
+import type { Node, Planning, Rel } from "../algebra/rel.js";
 import { compareKeys } from "../lists/methods.js";
 import { distribution } from "../properties/distribution.js";
 import { order } from "../properties/order.js";
@@ -60,6 +60,7 @@ export class LinkedModel {
   readonly costModel: CostModel;
   /** No operator has an `inputs` clause. */
   readonly addsInputs: boolean;
+  private readonly joins: readonly Physical[];
   private readonly derivations: Derivations;
   private readonly modelClass: ModelClass;
 
@@ -127,6 +128,7 @@ export class LinkedModel {
     this.binaryJoins = physicals.filter(({ rule }) => rule.isBinaryJoin);
     this.chains = rules.flatMap((rule) => ("link" in rule ? operatorOf(rule) : []));
     this.physicals = new RuleIndex(physicals.filter(({ rule }) => !rule.isBinaryJoin));
+    this.joins = [...this.binaryJoins, ...this.physicals.for("Join")];
     this.enforcers = inForce(instances(({ enforcers }) => enforcers))
       .map((rule) => operatorOf(rule, rule.enforces))
       .sort(undemandingFirst);
@@ -138,6 +140,15 @@ export class LinkedModel {
     // That code has every join operator written into it.
     this.inlinedJoins = disabled.length === 0 ? definition.inlinedJoins : undefined;
     this.costModel = new CostModel(definition.components, definition.objectives);
+  }
+
+  /** The operators, but for those with a `repeat`, whose pattern starts with this kind. */
+  operatorsFor(kind: Node["kind"]): readonly Physical[] {
+    return kind === "Join" ? this.joins : this.physicals.for(kind);
+  }
+
+  bitOf(property: Property): number {
+    return 1 << this.properties.indexOf(property);
   }
 
   /** The model for a new query. */

@@ -10,6 +10,9 @@ import type { CostFormula, Implementation, Match, PropertyClause } from "./physi
 export interface Clause extends PropertyClause<Model, Match> {
   /** The operator says nothing, and so requires the default. */
   readonly isImplied: boolean;
+  readonly existing: boolean;
+  /** Its property is part of a goal's context, and no constraint. */
+  readonly isContext: boolean;
   /** What a goal wants of the property if it has no demand on it. */
   readonly impliedDemand: Demand | undefined;
 }
@@ -38,6 +41,9 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   readonly provisions: readonly Clause[];
   /** Of an enforcer: that of its property. */
   readonly impliedDemand: Demand | undefined;
+  /** As bits by their places in the model: the properties that it has a say in, and those that it adds as an enforcer. */
+  readonly serves: number;
+  readonly supplies: number;
   /** The formula with its `atLeast`. */
   readonly bounds: CostFormula<Model> | undefined;
   /** It has a `require`. */
@@ -79,6 +85,7 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
       value,
       existing,
       isImplied,
+      isContext: contextProperties.includes(property),
       impliedDemand: impliedDemandOn(property),
     });
     const clauses = (rule.properties ?? []).map((clause) => clauseOf(clause, false));
@@ -97,6 +104,12 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
     );
     this.provisions = clauses.filter(({ kind }) => kind === "provide");
     this.impliedDemand = enforces && impliedDemandOn(enforces);
+    const bitsOf = (some: readonly Clause[]): number =>
+      [enforces ?? [], some.map(({ property }) => property)]
+        .flat()
+        .reduce((bits, property) => bits | (1 << properties.indexOf(property)), 0);
+    this.serves = bitsOf(this.outputClauses);
+    this.supplies = enforces ? bitsOf(this.provisions) : 0;
     this.bounds = isBounded ? formulas.at(-1) : undefined;
     this.hasRequirements = clauses.some(({ kind }) => kind.startsWith("require"));
     this.discounts = rule.inputs.map((input) => discounted.includes(input));

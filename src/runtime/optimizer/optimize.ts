@@ -17,8 +17,8 @@ import { order } from "../properties/order.js";
 import { History, type RuleObserver } from "../rewrite/history.js";
 import { rewrite } from "../rewrite/rewriter.js";
 import { refuseUnsupported } from "../rewrite/unsupported.js";
-import { extractPlan } from "../search/extract.js";
 import type { Wanted } from "../search/context.js";
+import { extractPlan } from "../search/extract.js";
 import { Forcing } from "../search/force.js";
 import type { Goal } from "../search/goal.js";
 import { noPlan } from "../search/no-plan.js";
@@ -86,10 +86,7 @@ export function optimize(problem: Problem, options: ObservedOptions, guide?: Gui
 
   const search = new Search(linked, model, options.prune ?? true);
   const free = search.goals.request(root, wantedOf(linked, query)) as Goal;
-  const best =
-    guide?.keep === "operators"
-      ? search.guided.following(root, free.constraints, free.context, guide.plan.root)
-      : free;
+  const best = guide?.keep === "operators" ? search.guided.following(free, guide.plan.root) : free;
   if (!search.solve(best)) {
     if (guide) return undefined;
     throw noPlan(search, best);
@@ -103,7 +100,7 @@ export function optimize(problem: Problem, options: ObservedOptions, guide?: Gui
     rewrites,
     groups: memo.groups.length,
     pairs: memo.pairCount,
-    goals: search.goals.count,
+    goals: search.tried,
     candidates: search.candidates,
   };
   const cutShortBy = [...memo.cutShortBy, ...search.cutShortBy()];

@@ -9,17 +9,20 @@ export interface PropertyDeclaration<M, Value> {
   readonly byDefault: Value;
   /** Without it, a value satisfies only itself. */
   satisfies?(m: M, have: Value, want: Value): boolean;
+  /** Every value satisfies the default, which satisfies no other. */
+  readonly defaultAsksNothing?: boolean;
 }
 
 /** The search knows nothing of such a property's values, so an operator that keeps one passes it on as it is. */
 export function declareProperty<M, Value>(declared: PropertyDeclaration<M, Value>): Property<Value> {
-  const { name, place, byDefault, satisfies } = declared;
+  const { name, place, byDefault, satisfies, defaultAsksNothing = false } = declared;
   return {
     name,
     place,
     byDefault,
-    defaultAsksNothing: false,
+    defaultAsksNothing,
     equals: same,
+    simplify: defaultAsksNothing ? (wanted) => (wanted === byDefault ? undefined : wanted) : undefined,
     satisfies: (have, want, _rows, model) =>
       same(have, want) || (satisfies?.(model as M, have, want) ?? false),
     describe: (value) =>

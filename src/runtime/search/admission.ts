@@ -1,7 +1,13 @@
 import type { Model } from "../model/model.js";
 import type { PhysicalOperator } from "../model/operator.js";
-import type { RowFacts } from "../properties/property.js";
-import { type Demand, SOME_VALUE, type Wanted } from "./context.js";
+import type { Demand, RowFacts } from "../properties/property.js";
+
+/** A demand's value that anything but the default meets. It asks whether a group can have the property at all. */
+export const SOME_VALUE = Symbol("some value");
+
+export function isProbe({ value }: Demand): boolean {
+  return value === SOME_VALUE;
+}
 
 export function meets(provided: unknown, { property, value }: Demand, rows: RowFacts, model: Model): boolean {
   return value === SOME_VALUE
@@ -9,15 +15,20 @@ export function meets(provided: unknown, { property, value }: Demand, rows: RowF
     : property.satisfies(provided, value, rows, model);
 }
 
-/** False for an operator that says nothing of a property that is wanted, and whose default will not do. */
-export function admits(operator: PhysicalOperator, wanted: Wanted, rows: RowFacts, model: Model): boolean {
-  for (const demand of wanted) {
-    const { property } = demand;
-    if (operator.enforces === property) continue;
-    const clause = operator.outputClause(property);
-    if (clause?.value && operator.enforces && demand.existing) return false;
-    if (!clause && (property.defaultAsksNothing || !meets(property.byDefault, demand, rows, model)))
-      return false;
-  }
-  return true;
+/** What some demands rule out. A property is a bit, by its place among the model's. */
+export interface Needs {
+  /** The properties whose default will not do. */
+  readonly unmet: number;
+  /** Those that no enforcer may supply. */
+  readonly existing: number;
+}
+
+export function defaultMeets(demand: Demand, rows: RowFacts, model: Model): boolean {
+  const { property } = demand;
+  return !property.defaultAsksNothing && meets(property.byDefault, demand, rows, model);
+}
+
+/** False for an operator that says nothing of a property whose default will not do, or that may not supply one. */
+export function admits({ serves, supplies }: PhysicalOperator, { unmet, existing }: Needs): boolean {
+  return ((unmet & ~serves) | (existing & supplies)) === 0;
 }

@@ -1,20 +1,18 @@
-import type { Node, Rel } from "../algebra/rel.js";
+import type { Node } from "../algebra/rel.js";
 import { emptyList, grown } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup } from "../memo/join-group.js";
-import type { Chain } from "../model/chain.js";
-import type { ChainOperator, LinkedEnforcer, LinkedModel, Physical } from "../model/link.js";
+import type { LinkedModel, Physical } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { Clause, PhysicalOperator } from "../model/operator.js";
-import type { Match, Matches } from "../model/physicals.js";
-import type { Property } from "../properties/property.js";
+import type { Demand, Property } from "../properties/property.js";
 import { admits, meets } from "./admission.js";
 import { comparePlans } from "./compare.js";
-import type { Demand } from "./context.js";
-import { Candidate, type Goal } from "./goal.js";
+import { Candidate, type Goal, type PhysicalExpression } from "./goal.js";
 import type { Goals } from "./goals.js";
 import type { GuidedGoals } from "./guide.js";
-import { inputGoal } from "./requests.js";
+import type { Matcher } from "./matcher.js";
+import { constrainedInput, inputGoal } from "./requests.js";
 import { mayStandUnder, type Stacks } from "./stacks.js";
 import { chooseWithin } from "./tolerance.js";
 
@@ -26,6 +24,7 @@ export interface Solver {
   readonly linked: LinkedModel;
   readonly model: Model;
   readonly goals: Goals;
+  readonly matcher: Matcher;
   readonly stacks: Stacks | undefined;
   readonly guided: GuidedGoals;
   readonly prunes: boolean;
@@ -38,7 +37,7 @@ export interface Solver {
 }
 
 /** One try at a goal: it turns the matches of operators into candidates, and keeps the best. */
-export class Attempt implements Matches {
+export class Attempt {
   /** Candidates that cost more cannot win. It stays infinite when pruning is off. */
   bound: number;
   best: Candidate | undefined = undefined;
@@ -50,11 +49,6 @@ export class Attempt implements Matches {
   private readonly kept: Candidate[] | undefined;
   /** Under a tolerance: the candidates that tied with the best when they came. */
   private close: Candidate[] | undefined;
-  // The operator whose rule is running, the expression that it looks at, and the least that its matches can cost.
-  private operator!: PhysicalOperator;
-  private position = 0;
-  private floor = 0;
-  private least = Infinity;
 
   constructor(
     private readonly solver: Solver,
@@ -63,7 +57,7 @@ export class Attempt implements Matches {
     const { slack } = solver.model.costs;
     this.bound = goal.limit * slack;
     this.close = slack > 1 ? emptyList() : undefined;
-    goal.log &&= { candidates: [], refusals: [] };
+    if (goal.log) [goal.log, goal.enforcing] = [{ candidates: [], refusals: [] }, undefined];
     this.kept = goal.log?.candidates ?? (solver.model.costs.termCount === 0 ? [] : undefined);
   }
 
@@ -72,26 +66,15 @@ export class Attempt implements Matches {
     return this.bound * (1 + ROUNDING);
   }
 
-  /** Tries the enforcers of each property that is wanted. */
-  enforce(enforcers: readonly LinkedEnforcer[]): void {
-    for (const { property, value, existing } of this.goal.wanted) {
-      if (existing) continue;
-      for (const enforcer of enforcers) if (enforcer.enforces === property) this.enforceOne(enforcer, value);
+  /** Tries the enforcers of what is wanted, or else those that lead back to a default, as a gather does. */
+  enforce(ofDefaults: boolean): void {
+    const { goal } = this;
+    for (const expression of this.solver.matcher.enforcing(goal)) {
+      const { operator } = expression;
+      const isDefault = goal.demandOn(operator.enforces as Property) === undefined;
+      if (isDefault === ofDefaults && mayStandUnder(operator, goal.above))
+        this.passOver(this.priceOne(expression, 0));
     }
-  }
-
-  /** Those that lead back from another context, as a gather does. They seldom win, so they come last. */
-  enforceDefaults(enforcers: readonly LinkedEnforcer[]): void {
-    for (const enforcer of enforcers) {
-      const demand = enforcer.impliedDemand;
-      if (demand && !this.goal.demandOn(demand.property)) this.enforceOne(enforcer, demand.value);
-    }
-  }
-
-  private enforceOne(enforcer: LinkedEnforcer, value: unknown): void {
-    const { group, context, above } = this.goal;
-    if (mayStandUnder(enforcer, above) && this.start(enforcer, 0, 0))
-      enforcer.rule.match(this.solver.model, group, value, this, context);
   }
 
   /** Tries operators on the group's expression at a position. Their inputs cost at least `floor`. */
@@ -99,59 +82,42 @@ export class Attempt implements Matches {
     for (const operator of operators) this.implementOne(operator, node, position, floor);
   }
 
-  /** The result is a lower bound on the operator's plans for the expression, under further constraints too. */
-  implementOne(operator: Physical, node: Node, position: number, floor: number): number {
-    if (!this.start(operator, position, floor)) return Infinity;
-    operator.rule.match(this.solver.model, this.goal.group, node, this, this.goal.context);
-    return this.least;
+  implementOne(operator: Physical, node: Node, position: number, floor: number): void {
+    const { goal } = this;
+    if (admits(operator, goal)) this.price(this.solver.matcher.ofNode(operator, goal, node, position), floor);
   }
 
-  implementChain(operator: ChainOperator, chain: Chain, position: number): void {
-    if (this.start(operator, position, 0))
-      operator.rule.match(this.solver.model, this.goal.group, chain, this, this.goal.context);
-  }
-
-  admits(operator: PhysicalOperator, wanted = this.goal.wanted): boolean {
-    return admits(operator, wanted, this.goal.group, this.solver.model);
-  }
-
-  private start(operator: PhysicalOperator, position: number, floor: number): boolean {
-    if (!this.admits(operator)) return false;
-    this.operator = operator;
-    this.position = position;
-    this.floor = floor;
-    this.least = Infinity;
-    return true;
-  }
-
-  refuse(condition: number): void {
-    this.goal.log?.refusals.push([this.operator, condition]);
-  }
-
-  add(match: Match, inputs: readonly Rel[]): void {
-    const least = this.price(match, inputs as readonly Group[]);
-    if (least < this.least) this.least = least;
+  /** The result is a lower bound on their plans, under further constraints too. */
+  price(expressions: readonly PhysicalExpression[], floor: number): number {
+    let least = Infinity;
+    for (const expression of expressions) least = Math.min(least, this.priceOne(expression, floor));
     this.passOver(least);
+    return least;
   }
 
   /** Makes a candidate of a match, unless it cannot win. The result is the least that it can cost. */
-  private price(match: Match, inputs: readonly Group[]): number {
-    const { operator, solver, goal } = this;
+  private priceOne(expression: PhysicalExpression, floor: number): number {
+    const { solver, goal } = this;
     const { model } = solver;
+    const { operator, match } = expression;
     // Where joins are inlined the cost comes first: most matches lose on it, before any list of columns is built.
     // The formulas of other models are long.
-    const checksFirst = goal.constraints.length > 0 && !solver.linked.inlinedJoins;
-    if (checksFirst && !this.providesWanted(match)) return Infinity;
+    const checksFirst = !solver.linked.inlinedJoins;
+    if (checksFirst && !this.meetsConstraints(expression)) return Infinity;
     this.priced++;
-    const cost = operator.ownCost(model, match, goal.context);
-    const own = model.costs.components.isValid(cost) ? model.costs.first(cost) : NaN;
-    if (own + this.floor > this.bound) return own + this.floor;
-    if (!checksFirst && !this.providesWanted(match)) return Infinity;
+    if (!expression.cost) {
+      expression.cost = operator.ownCost(model, match, goal.context);
+      if (model.costs.components.isValid(expression.cost))
+        expression.own = model.costs.first(expression.cost);
+    }
+    const { cost, own } = expression;
+    if (own + floor > this.bound) return own + floor;
+    if (!checksFirst && !this.meetsConstraints(expression)) return Infinity;
     const slots = operator.slotsOf(match);
-    const goals = this.inputGoals(match, inputs, slots);
+    const goals = this.inputGoals(expression, slots);
     if (!goals) return Infinity;
     if (Number.isNaN(own)) throw operator.invalidCost(model, match, goal.context, cost);
-    if (solver.goals.contexts.isSpent && this.canDoWithout(goals)) return own + this.floor;
+    if (solver.goals.contexts.isSpent && this.canDoWithout(goals)) return own + floor;
     // What an input costs tightens the limits of the rest. So first come those that are no joins, and then the last,
     // which is mostly the smaller.
     for (let turn = 2 * goals.length - 1; turn >= 0; turn--) {
@@ -159,12 +125,17 @@ export class Attempt implements Matches {
       const input = goals[i] as Goal;
       if (input.winner || input.group instanceof JoinGroup === turn >= goals.length) continue;
       const isDiscounted = operator.discounts[slots?.[i] ?? i];
-      if (solver.solve(input, isDiscounted ? Infinity : this.limitFor(input, own, goals))) continue;
+      if (solver.solve(input, isDiscounted ? Infinity : this.limitFor(input, expression, goals))) continue;
       if (input.state === "solved") return Infinity;
-      const below = isDiscounted ? 0 : solver.lowerBound(input) + this.othersThan(input, goals);
-      return own + Math.max(this.floor, below);
+      const below = isDiscounted ? 0 : solver.lowerBound(input) + this.othersThan(input, operator, goals);
+      return own + Math.max(floor, below);
     }
-    const candidate = new Candidate(model, goal, operator, match, cost, goals, this.position);
+    if (operator.addsInputs) {
+      let below = 0;
+      for (const { winner } of goals) below += (winner as Candidate).first;
+      if (own + below > this.bound) return own + below;
+    }
+    const candidate = new Candidate(model, goal, operator, match, cost, goals, expression.position);
     this.consider(candidate);
     return candidate.first;
   }
@@ -176,59 +147,69 @@ export class Attempt implements Matches {
     return hasPlan && inputs.some(({ state, context }) => state === "new" && context !== plain);
   }
 
-  private providesWanted(match: Match): boolean {
+  private meetsConstraints({ operator, match }: PhysicalExpression): boolean {
     const { goal } = this;
     const { model } = this.solver;
-    for (const { property, value, impliedDemand } of this.operator.provisions) {
-      const demand = goal.demandOn(property) ?? impliedDemand;
-      if (demand && !meets(value?.(model, match, goal.context), demand, goal.group, model)) return false;
+    for (const demand of goal.constraints) {
+      const provided = operator.outputClause(demand.property)?.value;
+      if (provided && !meets(provided(model, match, goal.context), demand, goal.group, model)) return false;
     }
     return true;
   }
 
   /** `undefined` if one of them plainly cannot be met. */
   private inputGoals(
-    match: Match,
-    inputs: readonly Group[],
+    expression: PhysicalExpression,
     slots: readonly number[] | undefined,
   ): readonly Goal[] | undefined {
-    const { operator, goal, solver } = this;
-    let goals = emptyList<Goal>();
-    for (let i = 0; i < inputs.length; i++) {
-      const input = inputGoal(
-        solver,
-        goal,
-        match,
-        inputs[i] as Group,
-        operator.requests[slots?.[i] ?? i] as readonly Clause[],
-      );
-      if (!input || (operator.enforces && this.needsNoEnforcer(input))) return undefined;
-      goals = grown(goals, input);
+    const { goal, solver } = this;
+    const { operator } = expression;
+    if (expression.inputGoals === undefined) expression.inputGoals = this.requestInputs(expression, slots);
+    let goals = expression.inputGoals;
+    if (!goals) return undefined;
+    for (let i = 0; i < goals.length && expression.goal.constraints.length < goal.constraints.length; i++) {
+      const clauses = operator.requests[slots?.[i] ?? i] as readonly Clause[];
+      const input = constrainedInput(solver.goals, goal, goals[i] as Goal, clauses);
+      if (!input) return undefined;
+      if (input !== goals[i]) goals = goals.length === 1 ? [input] : goals.with(i, input);
     }
     if (goal.guide) return solver.guided.inputsOf(goal.guide, operator.name, goals);
     if (!operator.enforces || !solver.stacks) return goals;
     return [solver.stacks.inputOf(operator, goal, goals[0] as Goal)];
   }
 
-  /** Whether what the running enforcer asks of its input is all that the enforcer would give. */
-  private needsNoEnforcer(input: Goal): boolean {
-    const { goal, operator, solver } = this;
-    const property = operator.enforces as Property;
-    const asked = input.demandOn(property) ?? operator.impliedDemand;
-    const wanted = goal.demandOn(property) ?? operator.impliedDemand;
+  private requestInputs(
+    { goal, operator, match, inputs }: PhysicalExpression,
+    slots: readonly number[] | undefined,
+  ): readonly Goal[] | null {
+    let goals = emptyList<Goal>();
+    for (let i = 0; i < inputs.length; i++) {
+      const clauses = operator.requests[slots?.[i] ?? i] as readonly Clause[];
+      const input = inputGoal(this.solver, goal, match, inputs[i] as Group, clauses);
+      if (!input || (operator.enforces && this.needsNoEnforcer(operator, input))) return null;
+      goals = grown(goals, input);
+    }
+    return goals;
+  }
+
+  /** Whether what an enforcer asks of its input is all that the enforcer would give. */
+  private needsNoEnforcer({ enforces, impliedDemand }: PhysicalOperator, input: Goal): boolean {
+    const { goal, solver } = this;
+    const asked = input.demandOn(enforces as Property) ?? impliedDemand;
+    const wanted = goal.demandOn(enforces as Property) ?? impliedDemand;
     return asked !== undefined && meets(asked.value, wanted as Demand, goal.group, solver.model);
   }
 
   /** The most that an input may cost in a candidate that can still win. */
-  private limitFor(input: Goal, own: number, inputs: readonly Goal[]): number {
+  private limitFor(input: Goal, { operator, own }: PhysicalExpression, inputs: readonly Goal[]): number {
     if (this.bound === Infinity || !this.solver.isWorthLimiting(input)) return Infinity;
-    return this.limit - own - this.othersThan(input, inputs);
+    return this.limit - own - this.othersThan(input, operator, inputs);
   }
 
   /** The least that the other inputs add to one. */
-  private othersThan(input: Goal, inputs: readonly Goal[]): number {
+  private othersThan(input: Goal, { addsInputs }: PhysicalOperator, inputs: readonly Goal[]): number {
     let sum = 0;
-    if (!this.operator.addsInputs) return sum;
+    if (!addsInputs) return sum;
     for (const other of inputs) if (other !== input) sum += this.solver.lowerBound(other);
     return sum;
   }

@@ -4,14 +4,18 @@ import { compareKeys } from "../lists/methods.js";
 import { emptyList, grown, sort } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
 import { doubles } from "../lists/typed.js";
+import type { Group } from "../memo/group.js";
 import { type JoinGroup, type JoinSpace, mayMatchIn } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
 import type { Clause } from "../model/operator.js";
 import type { Cost } from "../physical.js";
+import type { Demand } from "../properties/property.js";
+import { admits } from "./admission.js";
 import { type Attempt, ROUNDING, type Solver } from "./attempt.js";
-import { type Demand, type GoalContext, NOTHING } from "./context.js";
-import { inputGoal } from "./requests.js";
+import type { GoalContext } from "./context.js";
+import type { PhysicalExpression } from "./goal.js";
+import { constrainedInput } from "./requests.js";
 import { SideCosts } from "./side-costs.js";
 
 /** What is known of the region in one context. */
@@ -33,7 +37,7 @@ interface Algorithm {
   readonly leastOwn: Cost;
 }
 
-/** What is known of one group. The last two lists have a slot for each expression under each algorithm. */
+/** What is known of one group. The last three lists have a slot for each expression under each algorithm. */
 interface Bounds {
   readonly algorithms: readonly Algorithm[];
   readonly positions: readonly number[];
@@ -41,6 +45,7 @@ interface Bounds {
   readonly floors: Float64Array;
   /** The least that the whole plan costs, under any constraints. */
   readonly least: Float64Array;
+  readonly matches: (readonly PhysicalExpression[] | undefined)[];
 }
 
 const UNSETTLED = -0.5;
@@ -67,7 +72,7 @@ export class ContextJoinSearch {
 
   implement(attempt: Attempt, group: JoinGroup): void {
     const { solver } = this;
-    const { constraints, context } = attempt.goal;
+    const { constraints, context, cheapest } = attempt.goal;
     const table = this.tableOf(context);
     const algorithms = (table.algorithms ??= this.algorithmsFor(attempt));
     if (algorithms.length === 0) return;
@@ -79,8 +84,7 @@ export class ContextJoinSearch {
     }
     if (constraints.length > 0) {
       // The goal without constraints comes first, since what it learns bounds this one.
-      const unconstrained = solver.goals.exactly(group, NOTHING, context);
-      const bare = solver.stacks?.bare(unconstrained) ?? unconstrained;
+      const bare = solver.stacks?.bare(cheapest) ?? cheapest;
       if (!solver.solve(bare, attempt.limit)) return attempt.passOver(solver.lowerBound(bare));
     } else if (attempt.bound === Infinity) table.costs.approach(group.index);
     const bounds = (table.bounds[group.index] ??= this.boundsOf(attempt, group, algorithms));
@@ -104,7 +108,13 @@ export class ContextJoinSearch {
   private boundsOf(attempt: Attempt, group: JoinGroup, algorithms: readonly Algorithm[]): Bounds {
     const positions = this.positionsOf(group);
     const slots = positions.length * algorithms.length;
-    const bounds = { algorithms, positions, floors: doubles(slots), least: doubles(slots) };
+    const bounds = {
+      algorithms,
+      positions,
+      floors: doubles(slots),
+      least: doubles(slots),
+      matches: Array<PhysicalExpression[] | undefined>(slots),
+    };
     let slot = 0;
     for (const position of positions) {
       const node = this.nodeAt(position);
@@ -142,7 +152,7 @@ export class ContextJoinSearch {
     const rank = (slot: number): number => (floors[slot] === UNSETTLED ? Infinity : (least[slot] as number));
     let firsts = emptyList<number>();
     for (let index = from; index < to; index++) {
-      if (!attempt.admits((algorithms[index] as Algorithm).operator)) continue;
+      if (!admits((algorithms[index] as Algorithm).operator, attempt.goal)) continue;
       let first = index;
       for (let slot = index + step; slot < least.length; slot += step)
         if (rank(slot) < rank(first)) first = slot;
@@ -167,9 +177,15 @@ export class ContextJoinSearch {
       return attempt.passOver(least[slot] as number);
     const known = least[slot] as number;
     const isConstrained = attempt.goal.constraints.length > 0;
-    if (isConstrained && !this.canKeep(attempt, operator, node, known)) return;
+    if (isConstrained && !this.canKeep(attempt, algorithm, node, known)) return;
     const floor = floors[slot] as number;
-    const found = attempt.implementOne(operator, node, position, floor === UNSETTLED ? 0 : floor);
+    const matches = (bounds.matches[slot] ??= this.solver.matcher.ofNode(
+      operator,
+      attempt.goal,
+      node,
+      position,
+    ));
+    const found = attempt.price(matches, floor === UNSETTLED ? 0 : floor);
     if (isConstrained) return;
     const isBelow = operator.bounds && floor !== UNSETTLED && found < known;
     if (isBelow && found * this.solver.model.costs.slack ** DRIFT < known * (1 - 1e-9))
@@ -199,14 +215,17 @@ export class ContextJoinSearch {
    * Where an operator only passes the constraints on to a side, and pays for that side once, its plan is dearer by as
    * much as that side's is. So the side is asked first, and most rules need not run.
    */
-  private canKeep(attempt: Attempt, operator: Physical, node: JoinPair, least: number): boolean {
+  private canKeep(attempt: Attempt, algorithm: Algorithm, node: JoinPair, least: number): boolean {
     const { solver } = this;
+    const { operator } = algorithm;
     for (let side = 0; side < 2; side++) {
       const clauses = operator.requests[side] as readonly Clause[];
-      if (clauses.length === 0 || !operator.summands[side] || clauses.some(isRequirement)) continue;
-      const kept = inputGoal(solver, attempt.goal, undefined, side === 0 ? node.left : node.right, clauses);
+      const costs = side === 0 ? algorithm.left : algorithm.right;
+      if (!costs || !operator.summands[side] || clauses.some(isRequirement)) continue;
+      const free = costs.goalAt(side === 0 ? node.leftIndex : node.rightIndex);
+      const kept = constrainedInput(solver.goals, attempt.goal, free, clauses);
       if (!kept) return false;
-      const cheapest = solver.goals.findCheapest(kept.group, kept.context)?.winner;
+      const cheapest = free.winner;
       if (!cheapest) continue;
       const rest = least - cheapest.first;
       const first = solver.solve(kept, attempt.limit - rest)?.first ?? solver.lowerBound(kept);
@@ -232,17 +251,15 @@ export class ContextJoinSearch {
 
   private algorithmsFor(attempt: Attempt): readonly Algorithm[] {
     const { linked, model } = this.solver;
-    const { context } = attempt.goal;
+    const { context, group } = attempt.goal;
     return linked.binaryJoins
-      .filter(
-        (operator) => mayMatchIn(this.space, operator.rule) && attempt.admits(operator, context.demands),
-      )
+      .filter((operator) => mayMatchIn(this.space, operator.rule) && admits(operator, context))
       .map((operator) => ({
         operator,
-        left: this.costsFor(operator, 0, context),
-        right: this.costsFor(operator, 1, context),
+        left: this.costsFor(operator, 0, context, group),
+        right: this.costsFor(operator, 1, context, group),
         isDemanding: operator.requests.some((clauses) =>
-          clauses.some(({ value, property }) => value && !linked.contextProperties.includes(property)),
+          clauses.some(({ value, isContext }) => value && !isContext),
         ),
         leastOwn: model.costs.components.zero(),
       }))
@@ -250,18 +267,23 @@ export class ContextJoinSearch {
   }
 
   /** `undefined` for a side that gives no bound. An `atLeast` takes each side with just what is kept from it. */
-  private costsFor(operator: Physical, side: number, context: GoalContext): SideCosts | undefined {
-    const { linked, goals } = this.solver;
+  private costsFor(
+    operator: Physical,
+    side: number,
+    context: GoalContext,
+    group: Group,
+  ): SideCosts | undefined {
+    const { goals } = this.solver;
     const isDeclared = operator.bounds?.leastInputs !== undefined;
     if (operator.discounts[side] && !isDeclared) return undefined;
     const demands: Demand[] = [];
-    for (const { property, value } of operator.requests[side] ?? []) {
-      if (!linked.contextProperties.includes(property)) continue;
+    for (const { property, value, isContext } of operator.requests[side] ?? []) {
+      if (!isContext) continue;
       const kept = value ? undefined : context.demands.find((demand) => demand.property === property);
       if ((value && !isDeclared) || (kept && property.toInput)) return undefined;
       if (kept) demands.push(kept);
     }
-    return this.tableOf(goals.contexts.of(demands)).costs;
+    return this.tableOf(goals.contexts.of(demands, group)).costs;
   }
 }
 

@@ -2,17 +2,15 @@ import { hashOf, same } from "../algebra/sameness.js";
 import { CostcError } from "../errors.js";
 import { concat, emptyList, grown } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
-import type { Demand, Property, Wants } from "../properties/property.js";
-
-export type { Demand };
+import type { LinkedModel } from "../model/link.js";
+import type { Model } from "../model/model.js";
+import type { Demand, Property, RowFacts, Wants } from "../properties/property.js";
+import { defaultMeets, isProbe, type Needs } from "./admission.js";
 
 /** Of a property that it leaves out, any value will do; but of one that makes a context, the default is wanted. */
 export type Wanted = readonly Demand[];
 
 export const NOTHING: Wanted = [];
-
-/** A demand's value that anything but the default meets. It asks whether a group can have the property at all. */
-export const SOME_VALUE = Symbol("some value");
 
 /** Both are in the order of the model's properties. */
 export function sameWanted(a: Wanted, b: Wanted): boolean {
@@ -21,20 +19,16 @@ export function sameWanted(a: Wanted, b: Wanted): boolean {
   return true;
 }
 
-function sameDemand(a: Demand, b: Demand): boolean {
+export function sameDemand(a: Demand, b: Demand): boolean {
   if (a.property !== b.property || a.existing !== b.existing) return false;
   return a.value === b.value || (!isProbe(a) && !isProbe(b) && a.property.equals(a.value, b.value));
-}
-
-export function isProbe({ value }: Demand): boolean {
-  return value === SOME_VALUE;
 }
 
 /**
  * What a goal wants of the properties that formulas read, such as a row goal. Wanting one of these may make a plan
  * cheaper, so a cost bounds only the costs of the same context. Its demands leave out the defaults.
  */
-export class GoalContext implements Wants {
+export class GoalContext implements Wants, Needs {
   /** The contexts with one more demand. */
   readonly variants = new Trie<GoalContext>();
   /** Those with one demand less, where the default satisfies that. */
@@ -44,6 +38,8 @@ export class GoalContext implements Wants {
     readonly demands: Wanted,
     /** False if it wants what an enforcer gives along with a constraint, so that a constraint may make a plan cheaper. */
     readonly hasBounds = true,
+    readonly unmet = 0,
+    readonly existing = 0,
   ) {}
 
   wants<Value>(property: Property<Value>): Value {
@@ -70,33 +66,43 @@ export class Contexts {
   private readonly valueCounts = new Trie<number>();
 
   constructor(
-    private readonly properties: readonly Property[],
-    /** Those that the enforcer of a constraint provides. */
-    private readonly byProducts: readonly Property[],
+    private readonly linked: LinkedModel,
+    private readonly model: Model,
   ) {}
 
   /** From `plain`, demands must be added in the order of the properties. */
-  with(context: GoalContext, demand: Demand): GoalContext {
+  with(context: GoalContext, demand: Demand, rows: RowFacts): GoalContext {
     const { property, value, existing } = demand;
     if (!existing && property.equals(value, property.byDefault)) return context;
     const variants = context.variants.at(property);
     const key = typeof value === "object" ? this.canonical(property, value) : value;
-    return ((existing ? variants.at(EXISTING) : variants).at(key).value ??= this.create(context, demand));
+    return ((existing ? variants.at(EXISTING) : variants).at(key).value ??= this.create(
+      context,
+      demand,
+      rows,
+    ));
   }
 
-  of(demands: Wanted): GoalContext {
+  of(demands: Wanted, rows: RowFacts): GoalContext {
     let context = this.plain;
-    for (const demand of demands) context = this.with(context, demand);
+    for (const demand of demands) context = this.with(context, demand, rows);
     return context;
   }
 
-  private create({ demands, hasBounds }: GoalContext, demand: Demand): GoalContext {
+  private create(
+    { demands, hasBounds, unmet, existing }: GoalContext,
+    demand: Demand,
+    rows: RowFacts,
+  ): GoalContext {
     const count = this.valueCounts.at(demand.property);
     count.value = (count.value ?? 0) + 1;
     this.charge(NEW_CONTEXT);
+    const bit = this.linked.bitOf(demand.property);
     return new GoalContext(
       concat(demands, [demand]),
-      hasBounds && !this.byProducts.includes(demand.property),
+      hasBounds && !this.linked.byProducts.includes(demand.property),
+      defaultMeets(demand, rows, this.model) ? unmet : unmet | bit,
+      demand.existing ? existing | bit : existing,
     );
   }
 
@@ -129,6 +135,8 @@ export class Contexts {
   /** The property of which most values were wanted. */
   get mostVaried(): Property {
     const countOf = (property: Property): number => this.valueCounts.at(property).value ?? 0;
-    return this.properties.reduce((most, each) => (countOf(each) > countOf(most) ? each : most));
+    return this.linked.contextProperties.reduce((most, each) =>
+      countOf(each) > countOf(most) ? each : most,
+    );
   }
 }

@@ -1,7 +1,7 @@
 import type { Node, Rel } from "../algebra/rel.js";
 import type { Group } from "../memo/group.js";
 import { comparePlans } from "./compare.js";
-import { Candidate, Goal } from "./goal.js";
+import { Candidate, type Goal } from "./goal.js";
 import type { Search } from "./search.js";
 
 /** Whether a candidate is this operator, or implements an expression that this `explore` rule built. */
@@ -55,7 +55,7 @@ export class Forcing {
     this.known.set(goal, known.set(owed, undefined));
     const winner = this.cheapest(goal, owed);
     if (!winner) return undefined;
-    const forced = new Goal(goal.group, goal.constraints, goal.context, undefined, goal.above);
+    const forced = goal.like(undefined, goal.above);
     forced.unstacked = goal.unstacked;
     forced.state = "solved";
     forced.winner = winner;

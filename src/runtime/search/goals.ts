@@ -4,17 +4,10 @@ import { Trie } from "../lists/trie.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup } from "../memo/join-group.js";
 import type { LinkedModel } from "../model/link.js";
-import type { PhysicalOperator } from "../model/operator.js";
-import type { Property } from "../properties/property.js";
-import {
-  Contexts,
-  type Demand,
-  type GoalContext,
-  isProbe,
-  NOTHING,
-  sameWanted,
-  type Wanted,
-} from "./context.js";
+import type { Model } from "../model/model.js";
+import type { Demand, Property } from "../properties/property.js";
+import { defaultMeets, isProbe } from "./admission.js";
+import { Contexts, type GoalContext, sameDemand, sameWanted, type Wanted } from "./context.js";
 import { Goal } from "./goal.js";
 
 export interface Providers {
@@ -26,55 +19,53 @@ export interface Providers {
 
 /** The goals of one search. Requests that mean the same get the same goal. */
 export class Goals {
-  count = 0;
   readonly contexts: Contexts;
-  /** Those of the plain context, by the id of their group. */
-  private readonly unconstrained: (Goal | undefined)[];
-  private readonly others: (Goal[] | undefined)[];
-  /** Those of the other contexts, by the id of their group and then by context. */
-  private readonly inContexts: (Trie<Goal[]> | undefined)[];
+  /** The goals without a constraint, which list the others: by the id of their group, and then by context. */
+  private readonly plain: (Goal | undefined)[];
+  private readonly inContexts: (Trie<Goal> | undefined)[];
 
   constructor(
     private readonly linked: LinkedModel,
+    private readonly model: Model,
     private readonly providers: Providers,
-    groupIds: number,
   ) {
-    this.contexts = new Contexts(linked.contextProperties, linked.byProducts);
-    this.unconstrained = Array<Goal | undefined>(groupIds);
-    this.others = Array<Goal[] | undefined>(groupIds);
-    this.inContexts = Array<Trie<Goal[]> | undefined>(linked.contextProperties.length > 0 ? groupIds : 0);
+    const groupIds = model.planning.relCount;
+    this.contexts = new Contexts(linked, model);
+    this.plain = Array<Goal | undefined>(groupIds);
+    this.inContexts = Array<Trie<Goal> | undefined>(linked.contextProperties.length > 0 ? groupIds : 0);
   }
 
-  /** The goal of the plain context that has no constraint. No plan in that context is cheaper than its winner. */
-  cheapest(group: Group): Goal {
-    return (this.unconstrained[group.id] ??= this.create(group, NOTHING, this.contexts.plain));
+  /** The goal that has no constraint. No plan in its context is cheaper than its winner. */
+  cheapest(group: Group, context = this.contexts.plain): Goal {
+    if (context === this.contexts.plain) return (this.plain[group.id] ??= Goal.of(group, context));
+    return ((this.inContexts[group.id] ??= new Trie()).at(context).value ??= Goal.of(group, context));
   }
 
-  /** The same in any context, if anybody has asked for it. */
-  findCheapest(group: Group, context = this.contexts.plain): Goal | undefined {
-    if (context === this.contexts.plain) return this.unconstrained[group.id];
-    for (const goal of this.inContexts[group.id]?.at(context).value ?? emptyList<Goal>())
-      if (goal.constraints.length === 0) return goal;
-    return undefined;
+  /** Whether the search has begun on that of the plain context. */
+  isBegun(group: Group): boolean {
+    return this.plain[group.id]?.wasTried ?? false;
   }
 
-  /** Those of a group that want something. */
-  constrained(group: Group): readonly Goal[] {
-    const inContexts = this.inContexts[group.id]?.children() ?? [];
-    return [...(this.others[group.id] ?? []), ...inContexts.flatMap(({ value }) => value ?? [])];
+  /** Those of a group that were wanted. */
+  of(group: Group): readonly Goal[] {
+    const inContexts = this.inContexts[group.id]?.children().map(({ value }) => value) ?? [];
+    return [this.plain[group.id], ...inContexts].flatMap((goal) => {
+      if (!goal) return [];
+      return goal.wasTried || goal.constrained.length === 0 ? [goal, ...goal.constrained] : goal.constrained;
+    });
   }
 
-  /** `undefined` for a request that plainly cannot be met. */
-  request(group: Group, requested: Wanted): Goal | undefined {
+  /** `undefined` for a request that plainly cannot be met. Its demands are added to those of `context`. */
+  request(group: Group, requested: Wanted, context = this.contexts.plain): Goal | undefined {
     const isJoins = group instanceof JoinGroup;
-    // A group of joins is taken to have some property: finding out would cost a pass over all its subsets.
-    if (isJoins && requested.some(isProbe)) return this.cheapest(group);
     const { contextProperties } = this.linked;
     let constraints = emptyList<Demand>();
-    let context = this.contexts.plain;
     for (let demand of requested) {
       const { property, existing } = demand;
-      if (property.simplify && !isProbe(demand)) {
+      if (isProbe(demand)) {
+        // A group of joins is taken to have some property: finding out would cost a pass over all its subsets.
+        if (isJoins) return this.cheapest(group);
+      } else if (property.simplify) {
         const value = property.simplify(demand.value, group);
         if (value === undefined) continue;
         if (!existing && property.isMetWithoutEnforcer?.(value) && !this.hasEnforcer(property)) continue;
@@ -83,7 +74,7 @@ export class Goals {
       }
       if (isJoins && property.place && !this.providers.mayMeet(group, demand)) return undefined;
       if (contextProperties.length > 0 && contextProperties.includes(property))
-        context = this.contexts.with(context, demand);
+        context = this.contexts.with(context, demand, group);
       else constraints = grown(constraints, demand);
     }
     return this.exactly(group, constraints, context);
@@ -91,36 +82,34 @@ export class Goals {
 
   /** For demands that are simplified already. */
   exactly(group: Group, constraints: Wanted, context: GoalContext): Goal {
-    const isPlain = context === this.contexts.plain;
-    if (isPlain && constraints.length === 0) return this.cheapest(group);
-    const inContext = isPlain ? undefined : (this.inContexts[group.id] ??= new Trie()).at(context);
-    const known = (inContext ? inContext.value : this.others[group.id]) ?? emptyList<Goal>();
-    for (const goal of known) if (sameWanted(goal.constraints, constraints)) return goal;
-    const goal = this.create(group, constraints, context);
-    if (inContext) inContext.value = grown(known, goal);
-    else this.others[group.id] = grown(known, goal);
+    const cheapest = this.cheapest(group, context);
+    if (constraints.length === 0) return cheapest;
+    for (const goal of cheapest.constrained) if (sameWanted(goal.constraints, constraints)) return goal;
+    let { unmet, existing } = context;
+    for (const demand of constraints) {
+      const bit = this.linked.bitOf(demand.property);
+      if (!defaultMeets(demand, group, this.model)) unmet |= bit;
+      if (demand.existing) existing |= bit;
+    }
+    const goal = new Goal(group, constraints, context, unmet, existing, cheapest);
+    for (const other of cheapest.constrained) if (this.includes(other, goal)) goal.weaker = other;
+    cheapest.constrained = grown(cheapest.constrained, goal);
     return goal;
   }
 
-  /** The same goal for a plan on which these enforcers stand. Under all of the model's, it can use none itself. */
-  under(unstacked: Goal, above: readonly PhysicalOperator[]): Goal {
-    const { group, constraints, context, stacked = emptyList<Goal>() } = unstacked;
-    for (const goal of stacked)
-      if (goal.above.length === above.length && goal.above.every((each, i) => each === above[i])) return goal;
-    const goal = this.create(group, constraints, context, above);
-    goal.unstacked = unstacked;
-    unstacked.stacked = grown(stacked, goal);
-    return goal;
-  }
-
-  private create(
-    group: Group,
-    constraints: Wanted,
-    context: GoalContext,
-    above?: readonly PhysicalOperator[],
-  ): Goal {
-    this.count++;
-    return new Goal(group, constraints, context, undefined, above);
+  /** Every plan for `goal` is one for `other`: it only wants more of properties that no enforcer gives it. */
+  private includes(other: Goal, goal: Goal): boolean {
+    let shared = 0;
+    for (const demand of goal.constraints) {
+      const { property, value, existing } = demand;
+      const less = other.demandOn(property);
+      if (less) shared++;
+      if (less && sameDemand(less, demand)) continue;
+      if (isProbe(demand) || (less && isProbe(less)) || (!existing && this.hasEnforcer(property)))
+        return false;
+      if (less && !property.satisfies(value, less.value, goal.group, this.model)) return false;
+    }
+    return shared === other.constraints.length;
   }
 
   private hasEnforcer(property: Property): boolean {

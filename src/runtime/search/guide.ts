@@ -1,24 +1,16 @@
 import type { Column } from "../algebra/column.js";
 import { relationsOf } from "../algebra/describe.js";
 import { same } from "../algebra/sameness.js";
-import type { Group } from "../memo/group.js";
+import { Trie } from "../lists/trie.js";
 import type { PhysicalNode } from "../physical.js";
-import { type GoalContext, sameWanted, type Wanted } from "./context.js";
-import { Goal } from "./goal.js";
+import type { Goal } from "./goal.js";
 
 /** The goals that must reproduce the nodes of another plan, so that this model can price it. */
 export class GuidedGoals {
-  private readonly byGuide = new Map<PhysicalNode, readonly Goal[]>();
+  private readonly known = new Trie<Goal>();
 
-  following(group: Group, constraints: Wanted, context: GoalContext, guide: PhysicalNode): Goal {
-    const goals = this.byGuide.get(guide) ?? [];
-    const known = goals.find(
-      (goal) => goal.group === group && goal.context === context && sameWanted(goal.constraints, constraints),
-    );
-    if (known) return known;
-    const goal = new Goal(group, constraints, context, guide);
-    this.byGuide.set(guide, [...goals, goal]);
-    return goal;
+  following(goal: Goal, guide: PhysicalNode): Goal {
+    return (this.known.at(guide).at(goal).value ??= goal.like(guide));
   }
 
   /** The goals for a candidate's inputs, if the candidate is the guide's operator over the guide's tables. */
@@ -32,8 +24,6 @@ export class GuidedGoals {
       return same(relationsOf(group), relations) && !columns.some(isMisplaced);
     };
     if (!inputs.every(matches)) return undefined;
-    return inputs.map(({ group, constraints, context }, i) =>
-      this.following(group, constraints, context, guide.inputs[i] as PhysicalNode),
-    );
+    return inputs.map((input, i) => this.following(input, guide.inputs[i] as PhysicalNode));
   }
 }

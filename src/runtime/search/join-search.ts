@@ -4,8 +4,8 @@ import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
+import { SOME_VALUE } from "./admission.js";
 import type { Attempt, Solver } from "./attempt.js";
-import { SOME_VALUE } from "./context.js";
 import { ContextJoinSearch } from "./context-joins.js";
 import { InterestingColumns } from "./interesting.js";
 import { JoinBound, JoinPricer } from "./join-prices.js";
@@ -249,7 +249,7 @@ export class JoinSearch {
     if (!(group instanceof JoinGroup) || this.space.isDeep || !this.boundsAreComplete) return undefined;
     if (this.absorbing.length + linked.chains.length + group.stored.length + group.equivalents.length > 0)
       return undefined;
-    if (goals.findCheapest(group)) return undefined;
+    if (goals.isBegun(group)) return undefined;
     const bound = this.groupBound(group);
     if (!Number.isFinite(bound.first)) return undefined;
     return this.operatorNamed(bound.name)?.constrainsInputs ? undefined : bound;

@@ -39,7 +39,7 @@ export function noPlan(search: Search, failed: Goal): CostcError {
 
 /** What the group's inputs were asked for in vain. */
 function unmet(search: Search, { group }: Goal): Goal | undefined {
-  const goals = group.inputs.flatMap((input) => search.goals.constrained(input as Group));
+  const goals = group.inputs.flatMap((input) => search.goals.of(input as Group));
   return goals.find(
     ({ winner, wanted }) => !winner && describeWanted(wanted) && !wanted.some(({ existing }) => existing),
   );

@@ -6,15 +6,16 @@ import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
 import type { ChainOperator, LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
-import type { Property } from "../properties/property.js";
-import { meets } from "./admission.js";
+import type { Demand, Property } from "../properties/property.js";
+import { admits, defaultMeets } from "./admission.js";
 import { Agenda } from "./agenda.js";
 import { Attempt, ROUNDING, type Solver } from "./attempt.js";
-import type { Demand, GoalContext } from "./context.js";
-import { type Candidate, Goal, type Log } from "./goal.js";
+import type { GoalContext } from "./context.js";
+import type { Candidate, Goal, Log } from "./goal.js";
 import { Goals, type Providers } from "./goals.js";
 import { GuidedGoals } from "./guide.js";
 import { JoinSearch } from "./join-search.js";
+import { Matcher } from "./matcher.js";
 import { Stacks } from "./stacks.js";
 
 /** After this many failures under ever higher limits, a goal is solved outright. */
@@ -28,9 +29,11 @@ const GOAL_WORK = 3;
 export class Search implements Solver, Providers {
   readonly prunes: boolean;
   readonly goals: Goals;
+  readonly matcher: Matcher;
   readonly stacks: Stacks | undefined;
   readonly guided = new GuidedGoals();
-  /** How many matches of operators it has priced. */
+  /** How many goals it has tried, and how many matches of operators it has priced. */
+  tried = 0;
   candidates = 0;
   private readonly joinSearches = new Map<JoinSpace, JoinSearch>();
   /** For each of the model's operators with a `repeat`. */
@@ -49,14 +52,16 @@ export class Search implements Solver, Providers {
     this.givenByJoins = linked.properties.filter(
       (property) => property.place && isGivenByJoins(linked, property),
     );
-    this.goals = new Goals(linked, this, model.planning.relCount);
-    this.stacks = linked.stacksEnforcers ? new Stacks(linked, model, this.goals) : undefined;
+    this.goals = new Goals(linked, model, this);
+    this.matcher = new Matcher(linked, model);
+    this.stacks = linked.stacksEnforcers ? new Stacks(linked.enforcers, this.matcher) : undefined;
   }
 
   /** A goal that is asked for while it is open lies on a cycle, which no plan can use. */
   solve(goal: Goal, limit = Infinity): Candidate | undefined {
     if (goal.state !== "new") return goal.winner;
     if (limit <= goal.limit || (limit < Infinity && limit < this.lowerBound(goal))) return undefined;
+    if (!goal.wasTried) this.tried++;
     goal.limit =
       goal.failures < (goal.constraints.length > 0 ? MOST_FAILURES : MOST_ROUNDS) ? limit : Infinity;
     goal.state = "open";
@@ -69,12 +74,12 @@ export class Search implements Solver, Providers {
     const { linked, goals, stacks } = this;
     const attempt = new Attempt(this, goal);
     const isShared = stacks && !goal.guide && !goal.log;
-    const enforcers = isShared ? stacks.enforcersOf(goal) : linked.enforcers;
-    attempt.enforce(enforcers);
+    attempt.enforce(false);
     // The goals under each stack of enforcers share one search among the operators.
     if (!isShared || stacks.isBare(goal)) this.implement(attempt);
-    else if (this.hasOperators(attempt)) attempt.adopt(stacks.bare(goal));
-    attempt.enforceDefaults(enforcers);
+    else if (this.hasOperators(goal)) attempt.adopt(stacks.bare(goal));
+    // They seldom win, so they come last.
+    if (linked.contextProperties.length > 0) attempt.enforce(true);
     if (goal.context !== goals.contexts.plain) {
       if (!goal.log) this.tryDefaults(attempt);
       goals.contexts.charge(GOAL_WORK + attempt.priced);
@@ -88,44 +93,49 @@ export class Search implements Solver, Providers {
     goal.floor = Math.max(goal.limit, linked.inlinedJoins ? 0 : attempt.lowest * (1 - ROUNDING));
   }
 
-  isWorthLimiting({ constraints, group }: Goal): boolean {
-    return constraints.length > 0 || (!this.linked.inlinedJoins && group instanceof JoinGroup);
+  isWorthLimiting({ wanted, group }: Goal): boolean {
+    return wanted.length > 0 || (!this.linked.inlinedJoins && group instanceof JoinGroup);
   }
 
   /** False only if no physical operator can serve the goal, as where it wants what just an enforcer gives. */
-  private hasOperators(attempt: Attempt): boolean {
+  private hasOperators(goal: Goal): boolean {
     const { linked } = this;
-    const { group, wanted } = attempt.goal;
+    const { group, wanted } = goal;
     if (wanted.length === 0 || linked.chains.length + group.equivalents.length > 0) return true;
     if (group.stored.length > (group instanceof JoinGroup ? 0 : 1)) return true;
-    for (const operator of linked.physicals.for(group.kind)) if (attempt.admits(operator)) return true;
-    if (group.kind === "Join")
-      for (const operator of linked.binaryJoins) if (attempt.admits(operator)) return true;
+    for (const operator of linked.operatorsFor(group.kind)) if (admits(operator, goal)) return true;
     return false;
   }
 
   /** Tries the physical operators on each expression of the goal's group. */
   private implement(attempt: Attempt): void {
-    const { linked } = this;
-    const { group, context } = attempt.goal;
+    const { linked, matcher } = this;
+    const { goal } = attempt;
+    const { group, context } = goal;
     let position = 0;
     if (group instanceof JoinGroup && group.firstPair !== END) {
       this.joinSearchOf(group.space).implement(attempt, group);
       position = group.space.pairs.data.length;
     }
+    let slot = 0;
     for (const { node } of group.stored) {
+      // A log must hear each rule run.
+      const known = goal.log ? [] : (goal.cheapest.matches ??= []);
       position++;
-      if (node.kind === "Join") attempt.implement(linked.binaryJoins, node, position, 0);
-      attempt.implement(linked.physicals.for(node.kind), node, position, 0);
+      for (const operator of linked.operatorsFor(node.kind)) {
+        if (admits(operator, goal))
+          attempt.price((known[slot] ??= matcher.ofNode(operator, goal, node, position)), 0);
+        slot++;
+      }
     }
     for (let i = 0; i < linked.chains.length; i++) {
       const operator = linked.chains[i] as ChainOperator;
-      if (!attempt.admits(operator)) continue;
+      if (!admits(operator, goal)) continue;
       for (const chain of (this.chains[i] as Chains).of(group))
-        attempt.implementChain(operator, chain, ++position);
+        attempt.price(matcher.ofChain(operator, goal, chain, ++position), 0);
     }
     for (const other of group.equivalents) {
-      const winner = this.solve(this.like(attempt.goal, other, context));
+      const winner = this.solve(this.like(goal, other, context));
       attempt.consider(winner);
       attempt.passOver(winner?.first ?? 0);
     }
@@ -140,37 +150,44 @@ export class Search implements Solver, Providers {
 
   private relax({ group, context: { demands } }: Goal): readonly GoalContext[] {
     return filterMap(demands, (demand) =>
-      !demand.existing && meets(demand.property.byDefault, demand, group, this.model)
-        ? this.goals.contexts.of(demands.filter((each) => each !== demand))
+      !demand.existing && defaultMeets(demand, group, this.model)
+        ? this.goals.contexts.of(
+            demands.filter((each) => each !== demand),
+            group,
+          )
         : undefined,
     );
   }
 
   /** The same goal in another group or context. */
   private like({ constraints, guide, above }: Goal, group: Group, context: GoalContext): Goal {
-    if (guide) return this.guided.following(group, constraints, context, guide);
     const goal = this.goals.exactly(group, constraints, context);
+    if (guide) return this.guided.following(goal, guide);
     return this.stacks && above.length > 0 ? this.stacks.under(goal, above) : goal;
   }
 
   /** Solves a goal afresh, keeping every candidate and every refusal. */
-  examine({ group, constraints, context, above }: Goal): Log {
-    const again = new Goal(group, constraints, context, undefined, above);
+  examine(goal: Goal): Log {
+    const again = goal.like(undefined, goal.above);
     again.log = { candidates: [], refusals: [] };
     this.solve(again);
     return again.log;
   }
 
   lowerBound(goal: Goal): number {
-    if (goal.state === "solved") return goal.winner?.first ?? Infinity;
-    const { group, context } = goal;
-    const floor = Math.max(goal.floor, goal.unstacked.floor);
+    if (goal.state === "solved") return goal.least;
+    const { group, context, cheapest } = goal;
+    let floor = goal.unstacked.floor;
+    for (let weaker: Goal | undefined = goal; weaker; weaker = weaker.weaker)
+      floor = Math.max(floor, weaker.least);
     if (!context.hasBounds) return floor;
-    const cheapest = this.goals.findCheapest(group, context);
-    if (cheapest?.state === "solved") return Math.max(floor, cheapest.winner?.first ?? 0);
-    const ofJoins =
-      (group instanceof JoinGroup && this.joinSearches.get(group.space)?.lowerBound(group)) || 0;
-    return Math.max(floor, cheapest?.floor ?? 0, ofJoins);
+    if (cheapest.state === "solved") return Math.max(floor, cheapest.winner?.first ?? 0);
+    const isInlined = this.linked.inlinedJoins && group instanceof JoinGroup;
+    return Math.max(
+      floor,
+      cheapest.floor,
+      (isInlined && this.joinSearches.get(group.space)?.lowerBound(group)) || 0,
+    );
   }
 
   /** What made it leave plans out. */

@@ -2,7 +2,7 @@ import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
 import { doubles } from "../lists/typed.js";
 import type { JoinSpace } from "../memo/join-group.js";
 import type { Solver } from "./attempt.js";
-import { type GoalContext, NOTHING } from "./context.js";
+import type { GoalContext } from "./context.js";
 import type { Goal } from "./goal.js";
 
 /** With fewer subsets than this, solving them all is quicker than finding out which can be spared. */
@@ -38,14 +38,14 @@ export class SideCosts {
     return cost === UNKNOWN ? (this.goals[index]?.floor ?? 0) : cost;
   }
 
+  goalAt(index: number): Goal {
+    return (this.goals[index] ??= this.solver.goals.cheapest(this.space.groupAt(index), this.context));
+  }
+
   solve(index: number, limit: number): void {
     const { solver } = this;
     if (this.costs[index] !== UNKNOWN) return;
-    const goal = (this.goals[index] ??= solver.goals.exactly(
-      this.space.groupAt(index),
-      NOTHING,
-      this.context,
-    ));
+    const goal = this.goalAt(index);
     solver.solve(goal, index < this.space.leaves.length ? Infinity : limit);
     if (goal.state === "solved") this.costs[index] = goal.winner?.first ?? Infinity;
   }

@@ -1,0 +1,88 @@
+import type { Node, Rel } from "../algebra/rel.js";
+import { emptyList, grown } from "../lists/short.js";
+import type { Group } from "../memo/group.js";
+import type { Chain } from "../model/chain.js";
+import type { ChainOperator, LinkedModel, Physical } from "../model/link.js";
+import type { Model } from "../model/model.js";
+import type { PhysicalOperator } from "../model/operator.js";
+import type { Match, Matches } from "../model/physicals.js";
+import { admits, meets } from "./admission.js";
+import { type Goal, PhysicalExpression } from "./goal.js";
+
+/** Runs the rules of operators, and lists their matches. */
+export class Matcher implements Matches {
+  // The rule that is running, and what it has found.
+  private operator!: PhysicalOperator;
+  private goal!: Goal;
+  private position = 0;
+  private found = emptyList<PhysicalExpression>();
+
+  constructor(
+    private readonly linked: LinkedModel,
+    private readonly model: Model,
+  ) {}
+
+  /** For the group's expression at a position. The matches hold for every goal of this one's group and context. */
+  ofNode(operator: Physical, goal: Goal, node: Node, position: number): readonly PhysicalExpression[] {
+    this.start(operator, goal, position);
+    operator.rule.match(this.model, goal.group, node, this, goal.context);
+    return this.take();
+  }
+
+  ofChain(
+    operator: ChainOperator,
+    goal: Goal,
+    chain: Chain,
+    position: number,
+  ): readonly PhysicalExpression[] {
+    this.start(operator, goal, position);
+    operator.rule.match(this.model, goal.group, chain, this, goal.context);
+    return this.take();
+  }
+
+  /** Those of the enforcers, whatever stands above the goal. */
+  enforcing({ unstacked: goal }: Goal): readonly PhysicalExpression[] {
+    if (goal.enforcing) return goal.enforcing;
+    for (const enforcer of this.linked.enforcers) {
+      const demand =
+        admits(enforcer, goal) && (goal.demandOn(enforcer.rule.enforces) ?? enforcer.impliedDemand);
+      if (!demand) continue;
+      this.start(enforcer, goal, 0);
+      enforcer.rule.match(this.model, goal.group, demand.value, this, goal.context);
+    }
+    return (goal.enforcing = this.take());
+  }
+
+  private start(operator: PhysicalOperator, goal: Goal, position: number): void {
+    this.operator = operator;
+    this.goal = goal;
+    this.position = position;
+  }
+
+  private take(): readonly PhysicalExpression[] {
+    const { found } = this;
+    this.found = emptyList();
+    return found;
+  }
+
+  add(match: Match, inputs: readonly Rel[]): void {
+    const { operator, goal, model } = this;
+    for (const { property, value, isContext, impliedDemand } of operator.provisions) {
+      const demand = isContext && (goal.demandOn(property) ?? impliedDemand);
+      if (demand && !meets(value?.(model, match, goal.context), demand, goal.group, model)) return;
+    }
+    const owner = operator.enforces ? goal : goal.cheapest;
+    const expression = new PhysicalExpression(
+      owner,
+      operator,
+      match,
+      inputs as readonly Group[],
+      this.position,
+    );
+    this.found = grown(this.found, expression);
+  }
+
+  refuse(condition: number): void {
+    this.goal.log?.refusals.push([this.operator, condition]);
+  }
+}
