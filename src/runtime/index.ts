@@ -20,7 +20,7 @@ export { createPlanner } from "./optimizer/create-planner.js";
 export { hasJoinKeys, joinKeys } from "./memo/join-pair.js";
 export * from "./library/index.js";
 export * from "./lists/methods.js";
-export { byScalar, byStructure, byValue, same } from "./algebra/sameness.js";
+export { byColumns, byScalar, byStructure, byValue, same } from "./algebra/sameness.js";
 export * from "./lists/numbers.js";
 export { isSameList } from "./lists/short.js";
 export * from "./lists/sets.js";

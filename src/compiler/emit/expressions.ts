@@ -198,12 +198,21 @@ function chain(e: Of<"chain">, scope: Scope): string {
  * Declares the `let`s that an expression reads and that are not declared yet. A `let` is lazy: it is a constant
  * where it is sure to be read, is written out in place if it is read once, and is otherwise computed on demand.
  */
-export function declareLets(e: Expression, scope: Scope, isEvaluated = true): string[] {
+export function declareLets(
+  e: Expression,
+  scope: Scope,
+  isEvaluated = true,
+  alsoRead: readonly Local[] = [],
+): string[] {
   const { frame, file } = scope;
   const isPending = (local: Local): boolean => frame.lets.has(local) && !scope.knows(local);
   const pending = new Set(localsIn(e).filter(isPending));
   if (pending.size === 0) return [];
-  const strict = new Set(isEvaluated ? strictLocals(e) : []);
+  const strict = new Set([...(isEvaluated ? strictLocals(e) : []), ...alsoRead]);
+  // A set's iteration reaches what is added on the way.
+  for (const local of strict)
+    if (isPending(local))
+      for (const inner of strictLocals(frame.lets.get(local) as Expression)) strict.add(inner);
   const repeated = new Set(
     descendantsOf([e]).flatMap((part) => (part.kind === "lambda" ? localsIn(part) : [])),
   );
@@ -214,7 +223,8 @@ export function declareLets(e: Expression, scope: Scope, isEvaluated = true): st
     // Most readers of the matched join's keys only ask whether there are any.
     const isKeys =
       frame.join?.keys.read(value) === "allKeys" && !needsType(value) && casesIn(value).length === 0;
-    for (const statement of declareLets(value, scope, strict.has(local))) statements.push(statement);
+    for (const statement of declareLets(value, scope, strict.has(local), [...strict]))
+      statements.push(statement);
     if (isKeys) {
       scope.bind(local, (reader) => emit(value, reader));
     } else if (strict.has(local)) {

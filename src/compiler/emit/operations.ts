@@ -56,9 +56,12 @@ function presenceOf(e: Expression): "always" | "never" | "unknown" {
 
 /** A call of one of the runtime's set functions. */
 function setCall(name: string, element: Type, operands: readonly string[], scope: Scope): string {
-  const by = comparesByIdentity(element)
-    ? []
-    : [isOpaque(element, "Scalar") ? "rt.byScalar" : "rt.byStructure"];
+  const sameness = isOpaque(element, "Scalar")
+    ? "byScalar"
+    : isOpaque(elementOf(element), "Column")
+      ? "byColumns"
+      : "byStructure";
+  const by = comparesByIdentity(element) ? [] : [`rt.${sameness}`];
   const isObvious = ["opaque", "number", "never"].includes(element.kind) && !by.includes("rt.byStructure");
   return `rt.${name}${isObvious ? "" : `<${scope.file.type(element)}>`}(${[...operands, ...by].join(", ")})`;
 }
@@ -139,10 +142,17 @@ function equality({ operator, left, right }: Of<"binary">, a: string, b: string,
 
 const ARRAY_METHODS: Readonly<Record<string, string>> = {
   map: "map",
-  filter: "filter",
   any: "some",
   all: "every",
   find: "find",
+};
+
+/** What each does to a `map`, with no list in between. */
+const TOTALS: Readonly<Record<string, string>> = {
+  sum: "sumOf",
+  product: "productOf",
+  min: "leastOf",
+  max: "greatestOf",
 };
 
 export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): string {
@@ -150,9 +160,9 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
   const owner =
     method === "has" && argument?.type.kind === "opaque" ? columnsOwner(target, scope) : undefined;
   if (owner && argument) return `${emit(owner, scope)}.produces(${emit(argument, scope)})`;
-  const isTotal = method === "sum" || method === "product";
-  if (isTotal && target.kind === "listMethod" && target.method === "map" && target.argument)
-    return `rt.${method}Of(${typed(target.target, scope, emit)}, ${emit(target.argument, scope)})`;
+  const total = elementOf(target.type).kind === "number" ? TOTALS[method] : undefined;
+  if (total && target.kind === "listMethod" && target.method === "map" && target.argument)
+    return `rt.${total}(${typed(target.target, scope, emit)}, ${emit(target.argument, scope)})`;
 
   const element = elementOf(target.type);
   const list = typed(target, scope, emit);
@@ -180,6 +190,8 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
       return `${list}.slice(${count})`;
     case "take":
       return `${list}.slice(0, ${count})`;
+    case "filter":
+      return `rt.filter(${list}, ${given})`;
     case "flatMap":
       return `rt.${result.kind === "list" ? "flatMap" : "filterMap"}(${list}, ${given})`;
     case "sortBy":

@@ -16,8 +16,13 @@ export function strictLocals(e: Expression): Local[] {
       return [];
     case "chain":
       return strictLocals(e.target);
-    case "case":
-      return strictLocals(e.subject);
+    case "case": {
+      const [first = [], ...others] = e.arms.map(({ body }) => strictLocals(body));
+      return [
+        ...strictLocals(e.subject),
+        ...first.filter((local) => others.every((each) => each.includes(local))),
+      ];
+    }
     case "if": {
       const otherwise = strictLocals(e.whenFalse);
       return [

@@ -23,6 +23,7 @@ const estimates: readonly Member[] = [
   method("Histogram", "below", { value: "Value" }, "Number", "rt.shareBelow($0, $1)", "The share of the non-null values that are less than `value`."),
   method("Histogram", "boundsBefore", { value: "Value", inclusive: "Bool" }, "Number", "rt.boundsBefore($0, $1, $2)", "How many of its bounds are less than `value`, or if `inclusive`, no greater."),
   method("[CommonValue]", "sharesAmong", { others: "[CommonValue]" }, "[Number]", "rt.sharesAmong($0, $1)", "For each of these values, its share among `others`, or 0."),
+  method("[CommonValue]", "shareThat", { op: "CompareOp", value: "Value" }, "Number", "rt.shareThat($0, $1, $2)", "The share of all rows that hold one of these values which compares so with `value`."),
   method("Histogram", "between", { low: "Value", high: "Value" }, "Number", "rt.shareBetween($0, $1, $2)", "The share of the non-null values from `low` to `high`, both included."),
   property("Table", "rows", "Number", "rt.tableRows($0)", "Its row count. Without one: its partitions' average times their number, else its bytes over its width, else 1,000."),
   property("Table", "bytes", "Bytes", "rt.tableBytes($0)", "Its stored size. Without one: its rows times the width of all its columns."),

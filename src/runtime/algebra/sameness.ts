@@ -1,11 +1,14 @@
 import type { Sameness } from "../lists/sets.js";
-import { isColumn } from "./column.js";
-import type { Scalar } from "./scalar.js";
+import { isSameList } from "../lists/short.js";
+import { type Columns, isColumn } from "./column.js";
 import { Rel } from "./rel.js";
+import type { Scalar } from "./scalar.js";
 import { compareValues, sameScalar, scalarKey } from "./scalars/index.js";
 import type { Value } from "./value.js";
 
 export const byScalar: Sameness<Scalar> = { same: sameScalar, key: scalarKey };
+
+export const byColumns: Sameness<Columns> = { same: isSameList, key: structuralKey };
 
 export const byStructure: Sameness<unknown> = { same, key: structuralKey };
 
@@ -34,7 +37,7 @@ export function hashOf(value: unknown): number {
   if (typeof value === "number") return (value * 1021) | 0;
   if (typeof value === "string") return (value.length + value.charCodeAt(value.length - 1)) | 0;
   if (!isObject(value) || value instanceof Rel || "foreignKeys" in value) return 0;
-  if (isColumn(value)) return Math.imul(value.id + 1, value.id + 7919);
+  if (typeof value.id === "number") return Math.imul(value.id + 1, value.id + 7919);
   let hash = 0;
   if (Array.isArray(value)) for (const element of value) hash = (31 * hash + hashOf(element)) | 0;
   else for (const field in value) hash = (hash + hashOf(value[field])) | 0;

@@ -47,6 +47,34 @@ export function greatest<T>(list: readonly T[], compare: Compare<T> = compareKey
   return best;
 }
 
+/** `list.map(f).min` of numbers with no list in between. */
+export function leastOf<T>(list: readonly T[], f: (element: T, index: number) => number): number | undefined {
+  let best = Infinity;
+  for (let i = 0; i < list.length; i++) best = Math.min(best, f(list[i] as T, i));
+  return list.length > 0 ? best : undefined;
+}
+
+/** `list.map(f).max` likewise. */
+export function greatestOf<T>(
+  list: readonly T[],
+  f: (element: T, index: number) => number,
+): number | undefined {
+  let best = -Infinity;
+  for (let i = 0; i < list.length; i++) best = Math.max(best, f(list[i] as T, i));
+  return list.length > 0 ? best : undefined;
+}
+
+/** `list.filter(test)`, which reserves room for seventeen and copies a list that it leaves whole. */
+export function filter<T>(list: readonly T[], test: (element: T, index: number) => boolean): readonly T[] {
+  let kept: T[] | undefined;
+  for (let i = 0; i < list.length; i++) {
+    const element = list[i] as T;
+    if (!test(element, i)) kept ??= i === 0 ? emptyList() : list.slice(0, i);
+    else if (kept) kept = grown(kept, element);
+  }
+  return kept ?? list;
+}
+
 /** Twenty times as fast as the array's own on short lists. */
 export function flatMap<T, U>(
   list: readonly T[],

@@ -59,7 +59,12 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   /** For each input, whether all that it costs more adds to the total. */
   readonly summands: readonly boolean[];
   private readonly outputClauses: readonly Clause[];
-  private readonly ownFormulas: readonly CostFormula<Model>[];
+  // Each rule and cost has a class of its own, in which finding a method takes a look-up. None reads `this`.
+  readonly match: R["match"];
+  private readonly arities: R["arities"];
+  private readonly ownFormulas: readonly NonNullable<CostFormula<Model>["own"]>[];
+  private readonly inputsFormulas: readonly NonNullable<CostFormula<Model>["inputs"]>[];
+  private readonly wholeFormulas: readonly NonNullable<CostFormula<Model>["whole"]>[];
 
   /** `formulas` are in rising precedence. */
   constructor(
@@ -114,10 +119,14 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
     this.hasRequirements = clauses.some(({ kind }) => kind.startsWith("require"));
     this.discounts = rule.inputs.map((input) => discounted.includes(input));
     this.constrainsInputs = this.inputClauses.flat().some(({ kind }) => kind !== "keep");
-    this.addsInputs = formulas.every(({ inputs }) => !inputs);
+    this.match = rule.match;
+    this.arities = rule.arities;
+    this.ownFormulas = formulas.flatMap(({ own }) => own ?? []);
+    this.inputsFormulas = formulas.flatMap(({ inputs }) => inputs ?? []);
+    this.wholeFormulas = formulas.flatMap(({ whole }) => whole ?? []);
+    this.addsInputs = this.inputsFormulas.length === 0;
     this.summands = rule.inputs.map((input) => this.addsInputs || summed.includes(input));
-    this.assignsWhole = formulas.some(({ whole }) => whole);
-    this.ownFormulas = formulas.filter(({ own }) => own);
+    this.assignsWhole = this.wholeFormulas.length > 0;
   }
 
   /** Its `provide` or `keep` for a property. With neither, it provides the default. */
@@ -128,7 +137,7 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
 
   /** For each relation among a match's inputs, the position of its name. `undefined` where none is a list. */
   slotsOf(match: Match): readonly number[] | undefined {
-    const arities = this.rule.arities?.(match);
+    const arities = this.arities?.(match);
     if (!arities) return undefined;
     const slots: number[] = [];
     for (let slot = 0; slot < arities.length; slot++)
@@ -138,7 +147,7 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
 
   ownCost(model: Model, match: Match, goal: Wants): Cost {
     const cost = model.costs.components.zero();
-    for (const formula of this.ownFormulas) formula.own?.(model, match, cost, goal);
+    for (const formula of this.ownFormulas) formula(model, match, cost, goal);
     return cost;
   }
 
@@ -157,13 +166,13 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
           ),
         )
       : inputs;
-    for (const formula of this.formulas) below = formula.inputs?.(model, match, named, below, goal) ?? below;
+    for (const formula of this.inputsFormulas) below = formula(model, match, named, below, goal);
     if (!costs.components.isValid(below) && Object.values(below).some(Number.isNaN)) {
       const message = `the \`inputs\` of ${this.name} multiply a cost by what is negative, infinite or not a number`;
       throw new CostcError(message, { place: this.rule.place });
     }
     const total = costs.add(own, below);
-    for (const formula of this.formulas) formula.whole?.(model, match, named, total, goal);
+    for (const formula of this.wholeFormulas) formula(model, match, named, total, goal);
     return total;
   }
 

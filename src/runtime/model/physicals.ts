@@ -50,6 +50,8 @@ export interface Implementation<M, Bound extends Match = Match> extends Rule {
   /** If some of its inputs are lists: how many relations each stands for. */
   arities?(match: Bound): readonly number[];
   details?(match: Bound): Details;
+  /** `subject` is a node, a chain, or the value that an enforcer is to give. */
+  match(m: M, self: Rel, subject: never, matches: Matches<Bound>, goal: Wants): void;
 }
 
 export interface PhysicalRule<M, Bound extends Match = Match> extends Implementation<M, Bound> {

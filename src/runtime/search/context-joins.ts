@@ -8,7 +8,9 @@ import type { Group } from "../memo/group.js";
 import { type JoinGroup, type JoinSpace, mayMatchIn } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
+import type { Model } from "../model/model.js";
 import type { Clause } from "../model/operator.js";
+import type { CostFormula } from "../model/physicals.js";
 import type { Cost } from "../physical.js";
 import type { Demand } from "../properties/property.js";
 import { admits } from "./admission.js";
@@ -33,8 +35,10 @@ interface Algorithm {
   readonly right: SideCosts | undefined;
   /** It requires a constraint, such as an order, and so opens goals that are best given a tight limit. */
   readonly isDemanding: boolean;
+  readonly leastInputs: CostFormula<Model>["leastInputs"];
+  readonly leastOwn: CostFormula<Model>["leastOwn"];
   /** Where its `atLeast` writes. */
-  readonly leastOwn: Cost;
+  readonly ownCost: Cost;
 }
 
 /** What is known of one group. The last three lists have a slot for each expression under each algorithm. */
@@ -62,12 +66,14 @@ export class ContextJoinSearch {
   private readonly tables = new Trie<Table>();
   /** The expressions that have been looked at. They keep their conjuncts for the next rule. */
   private readonly nodes: (JoinPair | undefined)[];
+  private readonly leaves: number;
 
   constructor(
     private readonly solver: Solver,
     private readonly space: JoinSpace,
   ) {
     this.nodes = Array<JoinPair | undefined>(2 * space.pairs.count);
+    this.leaves = space.leaves.length;
   }
 
   implement(attempt: Attempt, group: JoinGroup): void {
@@ -125,48 +131,61 @@ export class ContextJoinSearch {
 
   /** Fills a slot from what is known of the sides so far. The operator's own bound waits until it may matter. */
   private bound(attempt: Attempt, bounds: Bounds, slot: number, algorithm: Algorithm, node: JoinPair): void {
-    const { operator, left, right, leastOwn } = algorithm;
+    const { operator, left, right, leastInputs, leastOwn, ownCost } = algorithm;
     const { model } = this.solver;
     const { group, context } = attempt.goal;
     const { leftIndex, rightIndex } = node;
     const isLeftSolved = left?.isSolved(leftIndex) ?? true;
     const isSettled = (right?.isSolved(rightIndex) ?? true) && isLeftSolved;
     // A leaf waits for the other side, since its term of an `atLeast` may take long, and is skipped where it is 0.
-    const firstCounted = isSettled ? 0 : this.space.leaves.length;
+    const firstCounted = isSettled ? 0 : this.leaves;
     const a = left && leftIndex >= firstCounted ? left.least(leftIndex) : 0;
     const b = right && rightIndex >= firstCounted ? right.least(rightIndex) : 0;
-    const formula = operator.bounds;
     let floor = operator.addsInputs ? a + b : Math.max(a, b);
     // A side without a plan may be counted 0 times, which gives NaN.
-    if (formula?.leastInputs) floor = formula.leastInputs(model, group, node, a, b, context) || 0;
+    if (leastInputs && floor > 0) floor = leastInputs(model, group, node, a, b, context) || 0;
     const mayWin = isSettled && floor * SLACK <= attempt.bound;
-    if (mayWin) formula?.leastOwn?.(model, group, node, leastOwn, context);
     bounds.floors[slot] = mayWin ? floor : UNSETTLED;
-    bounds.least[slot] = SLACK * (mayWin && formula?.leastOwn ? floor + model.costs.first(leastOwn) : floor);
+    if (mayWin && leastOwn) {
+      leastOwn(model, group, node, ownCost, context);
+      floor += model.costs.first(ownCost);
+    }
+    bounds.least[slot] = SLACK * floor;
   }
 
   /** Visits what may still win under some algorithms. The lowest bound of each comes first, to spare the others. */
   private implementWithin(attempt: Attempt, bounds: Bounds, from: number, to: number): void {
     const { algorithms, floors, least } = bounds;
     const step = algorithms.length;
-    const rank = (slot: number): number => (floors[slot] === UNSETTLED ? Infinity : (least[slot] as number));
     let firsts = emptyList<number>();
     for (let index = from; index < to; index++) {
       if (!admits((algorithms[index] as Algorithm).operator, attempt.goal)) continue;
       let first = index;
-      for (let slot = index + step; slot < least.length; slot += step)
-        if (rank(slot) < rank(first)) first = slot;
-      firsts = grown(firsts, first);
+      let lowest = Infinity;
+      let lowestSettled = Infinity;
+      for (let slot = index; slot < least.length; slot += step) {
+        const bound = least[slot] as number;
+        if (bound < lowest) lowest = bound;
+        if (bound >= lowestSettled || floors[slot] === UNSETTLED) continue;
+        first = slot;
+        lowestSettled = bound;
+      }
+      if (lowest > attempt.bound) attempt.passOver(lowest);
+      else firsts = grown(firsts, first);
     }
-    if (firsts.length > 1) sort(firsts, (a, b) => compareKeys(rank(a), rank(b)));
+    if (firsts.length > 1) sort(firsts, (a, b) => compareKeys(rankOf(bounds, a), rankOf(bounds, b)));
     for (const first of firsts) this.visit(attempt, bounds, first);
-    for (const first of firsts)
-      for (let slot = first % step; slot < least.length; slot += step)
-        if (slot !== first) this.visit(attempt, bounds, slot);
+    for (const first of firsts) {
+      for (let slot = first % step; slot < least.length; slot += step) {
+        if (slot === first) continue;
+        if ((least[slot] as number) > attempt.bound) attempt.passOver(least[slot] as number);
+        else this.visit(attempt, bounds, slot);
+      }
+    }
   }
 
   private visit(attempt: Attempt, bounds: Bounds, slot: number): void {
-    const { algorithms, positions, floors, least } = bounds;
+    const { algorithms, positions, floors, least, matches } = bounds;
     if ((least[slot] as number) > attempt.bound || least[slot] === Infinity)
       return attempt.passOver(least[slot] as number);
     const algorithm = algorithms[slot % algorithms.length] as Algorithm;
@@ -179,13 +198,8 @@ export class ContextJoinSearch {
     const isConstrained = attempt.goal.constraints.length > 0;
     if (isConstrained && !this.canKeep(attempt, algorithm, node, known)) return;
     const floor = floors[slot] as number;
-    const matches = (bounds.matches[slot] ??= this.solver.matcher.ofNode(
-      operator,
-      attempt.goal,
-      node,
-      position,
-    ));
-    const found = attempt.price(matches, floor === UNSETTLED ? 0 : floor);
+    matches[slot] ??= this.solver.matcher.ofNode(operator, attempt.goal, node, position);
+    const found = attempt.price(matches[slot], floor === UNSETTLED ? 0 : floor);
     if (isConstrained) return;
     const isBelow = operator.bounds && floor !== UNSETTLED && found < known;
     if (isBelow && found * this.solver.model.costs.slack ** DRIFT < known * (1 - 1e-9))
@@ -261,7 +275,9 @@ export class ContextJoinSearch {
         isDemanding: operator.requests.some((clauses) =>
           clauses.some(({ value, isContext }) => value && !isContext),
         ),
-        leastOwn: model.costs.components.zero(),
+        leastInputs: operator.bounds?.leastInputs,
+        leastOwn: operator.bounds?.leastOwn,
+        ownCost: model.costs.components.zero(),
       }))
       .sort((a, b) => Number(a.isDemanding) - Number(b.isDemanding));
   }
@@ -285,6 +301,10 @@ export class ContextJoinSearch {
     }
     return this.tableOf(goals.contexts.of(demands, group)).costs;
   }
+}
+
+function rankOf({ floors, least }: Bounds, slot: number): number {
+  return floors[slot] === UNSETTLED ? Infinity : (least[slot] as number);
 }
 
 function isRequirement({ value }: Clause): boolean {

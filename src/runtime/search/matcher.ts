@@ -6,6 +6,7 @@ import type { ChainOperator, LinkedModel, Physical } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { PhysicalOperator } from "../model/operator.js";
 import type { Match, Matches } from "../model/physicals.js";
+import type { Property } from "../properties/property.js";
 import { admits, meets } from "./admission.js";
 import { type Goal, PhysicalExpression } from "./goal.js";
 
@@ -25,7 +26,7 @@ export class Matcher implements Matches {
   /** For the group's expression at a position. The matches hold for every goal of this one's group and context. */
   ofNode(operator: Physical, goal: Goal, node: Node, position: number): readonly PhysicalExpression[] {
     this.start(operator, goal, position);
-    operator.rule.match(this.model, goal.group, node, this, goal.context);
+    operator.match(this.model, goal.group, node, this, goal.context);
     return this.take();
   }
 
@@ -36,7 +37,7 @@ export class Matcher implements Matches {
     position: number,
   ): readonly PhysicalExpression[] {
     this.start(operator, goal, position);
-    operator.rule.match(this.model, goal.group, chain, this, goal.context);
+    operator.match(this.model, goal.group, chain, this, goal.context);
     return this.take();
   }
 
@@ -45,10 +46,10 @@ export class Matcher implements Matches {
     if (goal.enforcing) return goal.enforcing;
     for (const enforcer of this.linked.enforcers) {
       const demand =
-        admits(enforcer, goal) && (goal.demandOn(enforcer.rule.enforces) ?? enforcer.impliedDemand);
+        admits(enforcer, goal) && (goal.demandOn(enforcer.enforces as Property) ?? enforcer.impliedDemand);
       if (!demand) continue;
       this.start(enforcer, goal, 0);
-      enforcer.rule.match(this.model, goal.group, demand.value, this, goal.context);
+      enforcer.match(this.model, goal.group, demand.value, this, goal.context);
     }
     return (goal.enforcing = this.take());
   }

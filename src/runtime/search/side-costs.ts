@@ -1,5 +1,5 @@
 import { END, LEFT, NEXT, RIGHT } from "../joins/pairs.js";
-import { doubles } from "../lists/typed.js";
+import { doubles, integers } from "../lists/typed.js";
 import type { JoinSpace } from "../memo/join-group.js";
 import type { Solver } from "./attempt.js";
 import type { GoalContext } from "./context.js";
@@ -16,6 +16,7 @@ export class SideCosts {
   private readonly goals: (Goal | undefined)[];
   /** The first term of each cheapest plan, once it is known. */
   private readonly costs: Float64Array;
+  private readonly leaves: number;
 
   constructor(
     private readonly solver: Solver,
@@ -24,30 +25,32 @@ export class SideCosts {
   ) {
     this.goals = Array<Goal | undefined>(space.pairs.sets.length);
     this.costs = doubles(space.pairs.sets.length, UNKNOWN);
+    this.leaves = space.leaves.length;
   }
 
   /** A leaf is solved as soon as anybody asks. */
   isSolved(index: number): boolean {
-    if (this.costs[index] === UNKNOWN && index < this.space.leaves.length) this.solve(index, Infinity);
-    return this.costs[index] !== UNKNOWN;
+    if ((this.costs[index] as number) >= 0) return true;
+    return index < this.leaves && this.solve(index, Infinity);
   }
 
   /** The first term of its cheapest plan, or until it is solved a lower bound on that. */
   least(index: number): number {
     const cost = this.costs[index] as number;
-    return cost === UNKNOWN ? (this.goals[index]?.floor ?? 0) : cost;
+    return cost >= 0 ? cost : (this.goals[index]?.floor ?? 0);
   }
 
   goalAt(index: number): Goal {
     return (this.goals[index] ??= this.solver.goals.cheapest(this.space.groupAt(index), this.context));
   }
 
-  solve(index: number, limit: number): void {
-    const { solver } = this;
-    if (this.costs[index] !== UNKNOWN) return;
+  /** Whether it is solved then. */
+  solve(index: number, limit: number): boolean {
+    if (this.costs[index] !== UNKNOWN) return true;
     const goal = this.goalAt(index);
-    solver.solve(goal, index < this.space.leaves.length ? Infinity : limit);
-    if (goal.state === "solved") this.costs[index] = goal.winner?.first ?? Infinity;
+    this.solver.solve(goal, index < this.leaves ? Infinity : limit);
+    if (goal.state === "solved") this.costs[index] = goal.least;
+    return goal.state === "solved";
   }
 
   /**
@@ -64,8 +67,7 @@ export class SideCosts {
       let next = Infinity;
       pending = pending.filter((index) => {
         if (!this.hasSolvedPair(index)) return true;
-        this.solve(index, limit);
-        if (this.isSolved(index)) return false;
+        if (this.solve(index, limit)) return false;
         next = Math.min(next, this.least(index));
         return true;
       });
@@ -77,19 +79,20 @@ export class SideCosts {
   /** Each comes after its own subsets. */
   private unsolvedWithin(whole: number): number[] {
     const { data, first } = this.space.pairs;
-    const found = new Set<number>();
+    const found: number[] = [];
+    const isFound = integers(first.length);
     const visit = (index: number): void => {
       for (let at = first[index] as number; at !== END; at = data[at + NEXT] as number) {
         for (let side = at + LEFT; side <= at + RIGHT; side++) {
           const part = data[side] as number;
-          if (this.isSolved(part) || found.has(part)) continue;
+          if (isFound[part] || this.isSolved(part)) continue;
           visit(part);
-          found.add(part);
+          isFound[part] = found.push(part);
         }
       }
     };
     visit(whole);
-    return [...found];
+    return found;
   }
 
   private hasSolvedPair(index: number): boolean {

@@ -14,7 +14,9 @@ const ROUNDING = 1 + 1e-10;
 export function chooseWithin(model: Model, plans: readonly Candidate[]): Candidate | undefined {
   if (plans.length === 1) return plans[0];
   const { slack } = model.costs;
-  let [first, second, cheapest] = [Infinity, Infinity, Infinity];
+  let first = Infinity;
+  let second = Infinity;
+  let cheapest = Infinity;
   for (const plan of plans) first = Math.min(first, plan.first);
   for (const plan of plans) if (plan.first <= slack * first) second = Math.min(second, plan.second);
   for (const plan of plans) if (plan.second <= slack * second) cheapest = Math.min(cheapest, plan.first);

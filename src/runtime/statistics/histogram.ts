@@ -1,8 +1,10 @@
+import type { CompareOp } from "../algebra/generated/enums.js";
+import { satisfies } from "../algebra/scalars/fold.js";
 import { compareValues } from "../algebra/scalars/index.js";
 import type { Histogram } from "../algebra/table.js";
 import { makeValue, type Value } from "../algebra/value.js";
-import type { CommonValue } from "./sizes.js";
 import { compareKeys } from "../lists/methods.js";
+import type { CommonValue } from "./sizes.js";
 
 /** How many characters, after a common prefix, place a string between two others. */
 const TELLING_CHARACTERS = 6;
@@ -23,6 +25,16 @@ export function shareBetween(histogram: Histogram, low: Value, high: Value): num
 export function boundsBefore({ bounds }: Histogram, value: Value, inclusive: boolean): number {
   const isBefore = (bound: Value): boolean => (compareValues(bound, value) ?? 1) < (inclusive ? 1 : 0);
   return value.number === undefined ? bounds.filter(isBefore).length : countWhile(bounds, isBefore);
+}
+
+/** The share of a table's rows that hold a common value which compares so with `value`. */
+export function shareThat(common: readonly CommonValue[], op: CompareOp, value: Value): number {
+  let total = 0;
+  for (const each of common) {
+    const sign = compareValues(each.value, value);
+    if (sign !== undefined && satisfies(op, sign)) total += each.share;
+  }
+  return total;
 }
 
 /** For each common value, the share that it has among `others`, or 0. `5` is `5.00`. */

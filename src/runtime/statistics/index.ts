@@ -1,5 +1,5 @@
 export { Statistic } from "./declared.js";
-export { boundsBefore, shareAbove, shareBelow, shareBetween, sharesAmong } from "./histogram.js";
+export { boundsBefore, shareAbove, shareBelow, shareBetween, sharesAmong, shareThat } from "./histogram.js";
 export {
   hasPartitionStats,
   onlyPartitions,

@@ -4,15 +4,24 @@ import { numberValue, stringValue } from "./values.js";
 /** `text LIKE pattern`; `undefined` for a pattern with a backslash, which engines read differently. */
 export function like(text: Value, pattern: Value): boolean | undefined {
   if (text.kind !== "string" || pattern.kind !== "string" || pattern.text.includes("\\")) return undefined;
-  const [letters, wanted] = [[...text.text], [...pattern.text]];
-  let [at, next, lastWildcard, retryAt] = [0, 0, -1, 0];
-  while (at < letters.length) {
-    if (wanted[next] === "%") [lastWildcard, retryAt] = [next++, at];
-    else if (wanted[next] === "_" || wanted[next] === letters[at]) [at, next] = [at + 1, next + 1];
+  // Only `_` can tell a letter from the two halves of one.
+  const isWide = pattern.text.includes("_");
+  const letters = isWide ? [...text.text] : text.text;
+  const wanted = isWide ? [...pattern.text] : pattern.text;
+  let next = 0;
+  for (let at = 0, lastWildcard = -1, retryAt = 0; at < letters.length; next++) {
+    if (wanted[next] === "%") {
+      lastWildcard = next;
+      retryAt = at;
+    } else if (wanted[next] === "_" || wanted[next] === letters[at]) at++;
     else if (lastWildcard < 0) return false;
-    else [at, next] = [++retryAt, lastWildcard + 1];
+    else {
+      at = ++retryAt;
+      next = lastWildcard;
+    }
   }
-  return wanted.slice(next).every((letter) => letter === "%");
+  while (wanted[next] === "%") next++;
+  return next === wanted.length;
 }
 
 /** A function of a string and further constants. */
