@@ -8,7 +8,6 @@ import type { ChainOperator, Physical } from "../../runtime/model/link.js";
 import type { PhysicalOperator } from "../../runtime/model/operator.js";
 import type { Match, Matches } from "../../runtime/model/physicals.js";
 import type { Demand } from "../../runtime/properties/property.js";
-import { isProbe } from "../../runtime/search/admission.js";
 import type { GoalContext } from "../../runtime/search/context.js";
 import { goalsOf, isUseOf } from "../../runtime/search/force.js";
 import type { Candidate, Goal } from "../../runtime/search/goal.js";
@@ -198,8 +197,7 @@ export class MemoWatch {
     const unmetIn = ({ wanted, group, context }: Goal): Demand | undefined =>
       wanted.find((demand) => {
         const { property, value, existing } = demand;
-        if (isProbe(demand) || (!existing && linked.enforcers.some(({ enforces }) => enforces === property)))
-          return false;
+        if (!existing && linked.enforcers.some(({ enforces }) => enforces === property)) return false;
         const clause = operator.outputClause(property);
         const provided = clause ? clause.value?.(model, match, context) : property.byDefault;
         return clause?.kind !== "keep" && !property.satisfies(provided, value, group, model);

@@ -56,6 +56,10 @@ export class LinkedModel {
   readonly binaryJoins: readonly Physical[];
   readonly chains: readonly ChainOperator[];
   readonly physicals: RuleIndex<Physical>;
+  /** Those of the others that match a join, and absorb a side of it. */
+  readonly absorbingJoins: readonly Physical[];
+  /** The properties in which a plan for a group of joins may differ from the default. */
+  readonly givenByJoins: readonly Property[];
   readonly inlinedJoins: InlinedJoins<Model> | undefined;
   readonly costModel: CostModel;
   /** No operator has an `inputs` clause. */
@@ -128,10 +132,16 @@ export class LinkedModel {
     this.binaryJoins = physicals.filter(({ rule }) => rule.isBinaryJoin);
     this.chains = rules.flatMap((rule) => ("link" in rule ? operatorOf(rule) : []));
     this.physicals = new RuleIndex(physicals.filter(({ rule }) => !rule.isBinaryJoin));
-    this.joins = [...this.binaryJoins, ...this.physicals.for("Join")];
+    this.absorbingJoins = this.physicals.for("Join");
+    this.joins = [...this.binaryJoins, ...this.absorbingJoins];
     this.enforcers = inForce(instances(({ enforcers }) => enforcers))
       .map((rule) => operatorOf(rule, rule.enforces))
       .sort(undemandingFirst);
+    this.givenByJoins = this.properties.filter(
+      (property) =>
+        [...this.joins, ...this.chains].some((operator) => operator.outputClause(property)) ||
+        this.enforcers.some(({ supplies }) => supplies & this.bitOf(property)),
+    );
     this.byProducts = this.enforcers
       .filter(({ rule }) => !this.contextProperties.includes(rule.enforces))
       .flatMap(({ provisions }) => provisions.map(({ property }) => property));

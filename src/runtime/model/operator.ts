@@ -58,7 +58,8 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   readonly discounts: readonly boolean[];
   /** For each input, whether all that it costs more adds to the total. */
   readonly summands: readonly boolean[];
-  private readonly outputClauses: readonly Clause[];
+  /** Its `provide`s and `keep`s. */
+  readonly outputClauses: readonly Clause[];
   // Each rule and cost has a class of its own, in which finding a method takes a look-up. None reads `this`.
   readonly match: R["match"];
   private readonly arities: R["arities"];

@@ -2,17 +2,8 @@ import type { Model } from "../model/model.js";
 import type { PhysicalOperator } from "../model/operator.js";
 import type { Demand, RowFacts } from "../properties/property.js";
 
-/** A demand's value that anything but the default meets. It asks whether a group can have the property at all. */
-export const SOME_VALUE = Symbol("some value");
-
-export function isProbe({ value }: Demand): boolean {
-  return value === SOME_VALUE;
-}
-
 export function meets(provided: unknown, { property, value }: Demand, rows: RowFacts, model: Model): boolean {
-  return value === SOME_VALUE
-    ? !property.equals(provided, property.byDefault)
-    : property.satisfies(provided, value, rows, model);
+  return property.satisfies(provided, value, rows, model);
 }
 
 /** What some demands rule out. A property is a bit, by its place among the model's. */

@@ -90,7 +90,8 @@ export class Attempt {
   /** The result is a lower bound on their plans, under further constraints too. */
   price(expressions: readonly PhysicalExpression[], floor: number): number {
     let least = Infinity;
-    for (const expression of expressions) least = Math.min(least, this.priceOne(expression, floor));
+    for (const expression of expressions)
+      if (admits(expression.operator, this.goal)) least = Math.min(least, this.priceOne(expression, floor));
     this.passOver(least);
     return least;
   }

@@ -5,7 +5,7 @@ import { Trie } from "../lists/trie.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { Demand, Property, RowFacts, Wants } from "../properties/property.js";
-import { defaultMeets, isProbe, type Needs } from "./admission.js";
+import { defaultMeets, type Needs } from "./admission.js";
 
 /** Of a property that it leaves out, any value will do; but of one that makes a context, the default is wanted. */
 export type Wanted = readonly Demand[];
@@ -21,7 +21,7 @@ export function sameWanted(a: Wanted, b: Wanted): boolean {
 
 export function sameDemand(a: Demand, b: Demand): boolean {
   if (a.property !== b.property || a.existing !== b.existing) return false;
-  return a.value === b.value || (!isProbe(a) && !isProbe(b) && a.property.equals(a.value, b.value));
+  return a.value === b.value || a.property.equals(a.value, b.value);
 }
 
 /**

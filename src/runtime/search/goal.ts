@@ -28,7 +28,7 @@ export class Goal implements Needs {
   /** The goal of its group and context that has no constraint. That one lists the others, and the matches of all. */
   readonly cheapest: Goal;
   constrained = emptyList<Goal>();
-  matches: (readonly PhysicalExpression[] | undefined)[] | undefined = undefined;
+  matches: readonly PhysicalExpression[] | undefined = undefined;
   /** One of those that has all its plans, and more. */
   weaker: Goal | undefined = undefined;
   /** The same goal under no enforcer. That one lists those under some, and the matches of enforcers. */

@@ -6,7 +6,7 @@ import { JoinGroup } from "../memo/join-group.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { Demand, Property } from "../properties/property.js";
-import { defaultMeets, isProbe } from "./admission.js";
+import { defaultMeets } from "./admission.js";
 import { Contexts, type GoalContext, sameDemand, sameWanted, type Wanted } from "./context.js";
 import { Goal } from "./goal.js";
 
@@ -62,10 +62,7 @@ export class Goals {
     let constraints = emptyList<Demand>();
     for (let demand of requested) {
       const { property, existing } = demand;
-      if (isProbe(demand)) {
-        // A group of joins is taken to have some property: finding out would cost a pass over all its subsets.
-        if (isJoins) return this.cheapest(group);
-      } else if (property.simplify) {
+      if (property.simplify) {
         const value = property.simplify(demand.value, group);
         if (value === undefined) continue;
         if (!existing && property.isMetWithoutEnforcer?.(value) && !this.hasEnforcer(property)) continue;
@@ -105,8 +102,7 @@ export class Goals {
       const less = other.demandOn(property);
       if (less) shared++;
       if (less && sameDemand(less, demand)) continue;
-      if (isProbe(demand) || (less && isProbe(less)) || (!existing && this.hasEnforcer(property)))
-        return false;
+      if (!existing && this.hasEnforcer(property)) return false;
       if (less && !property.satisfies(value, less.value, goal.group, this.model)) return false;
     }
     return shared === other.constraints.length;

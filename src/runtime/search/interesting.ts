@@ -5,11 +5,12 @@ import type { JoinGraph } from "../joins/graph.js";
 import { concat } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
 import type { JoinSpace } from "../memo/join-group.js";
+import type { Layouts } from "./layouts.js";
 
 interface Family<S> {
   columns: Columns;
   leaves: S;
-  /** Its leaves that may have a property by themselves. Finding out takes a search, so it waits for a question. */
+  /** Its leaves that may have a property by themselves. Finding out runs their rules, so it waits for a question. */
   providers: S | undefined;
 }
 
@@ -27,19 +28,16 @@ export class InterestingColumns<S> {
   private promising: readonly Family<S>[] | undefined = undefined;
   /** By the index of a set: the leaves to which it may be joined on a key that it may have a property on. */
   private readonly partners: (S | undefined)[];
-  private readonly providingLeaves: (boolean | undefined)[];
   private readonly graph: JoinGraph<S>;
 
-  /** `hasProperty` tells whether a leaf can come ordered or distributed without an enforcer. */
   constructor(
     private readonly space: JoinSpace<S>,
-    private readonly hasProperty: (leaf: Group) => boolean,
+    private readonly layouts: Layouts,
   ) {
     const { graph, leaves, pairs } = space;
     const { edges } = (this.graph = graph);
     this.familyOf = Array<Family<S> | undefined>(space.planning.columnCount);
     this.partners = Array<S | undefined>(pairs.sets.length);
-    this.providingLeaves = Array<boolean | undefined>(leaves.length);
     for (const { written } of edges.equalities) for (const conjunct of written) this.merge(conjunct);
     for (const { conjunct } of edges.conditions) this.merge(conjunct);
     for (const { join } of edges.operations) for (const conjunct of join.on) this.merge(conjunct);
@@ -71,7 +69,7 @@ export class InterestingColumns<S> {
   }
 
   private isProviding(leaf: number): boolean {
-    return (this.providingLeaves[leaf] ??= this.hasProperty(this.space.leaves[leaf] as Group));
+    return this.layouts.of(this.space.leaves[leaf] as Group) !== 0;
   }
 
   private providersOf(family: Family<S>): S {

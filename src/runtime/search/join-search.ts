@@ -4,11 +4,11 @@ import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
-import { SOME_VALUE } from "./admission.js";
 import type { Attempt, Solver } from "./attempt.js";
 import { ContextJoinSearch } from "./context-joins.js";
 import { InterestingColumns } from "./interesting.js";
 import { JoinBound, JoinPricer } from "./join-prices.js";
+import { Layouts } from "./layouts.js";
 
 const UNKNOWN = -0.5;
 
@@ -31,8 +31,6 @@ export class JoinSearch {
   private readonly pricer: JoinPricer | undefined;
   private readonly inContexts: ContextJoinSearch | undefined;
   private knownInteresting: InterestingColumns<unknown> | undefined = undefined;
-  /** The operators that absorb a side of a join. */
-  private readonly absorbing: readonly Physical[];
   /** A join costs at least the sum of its sides, and not only the dearer one. */
   private readonly addsInputs: boolean;
   /** A bound has all the terms by which plans compare. */
@@ -51,7 +49,6 @@ export class JoinSearch {
     this.pricer =
       prunes && linked.inlinedJoins ? new JoinPricer(model, linked.inlinedJoins, space, this) : undefined;
     this.inContexts = prunes && !linked.inlinedJoins ? new ContextJoinSearch(solver, space) : undefined;
-    this.absorbing = linked.physicals.for("Join");
     this.addsInputs = linked.binaryJoins.every(({ addsInputs }) => addsInputs);
     this.boundsAreComplete = this.addsInputs && model.costs.termCount <= 2;
   }
@@ -65,7 +62,7 @@ export class JoinSearch {
     else if (wanted.length > 0 || !this.implementCheapest(attempt, group))
       this.implementWithinBound(attempt, group);
     // An operator that absorbs a side does not pay for it, so no bound holds for it.
-    if (this.absorbing.length > 0) this.implementAll(attempt, group, this.absorbing);
+    if (linked.absorbingJoins.length > 0) this.implementAll(attempt, group, linked.absorbingJoins);
   }
 
   /** What the group's cheapest plan costs, or 0 until that is known. */
@@ -78,17 +75,7 @@ export class JoinSearch {
     if (this.knownInteresting) return this.knownInteresting;
     const { linked, prunes } = this.solver;
     if (!prunes || !linked.definition.joinsProvideOnlyKeys || this.space.hasAlternatives) return undefined;
-    return (this.knownInteresting = new InterestingColumns(this.space, this.hasSomeProperty.bind(this)));
-  }
-
-  private hasSomeProperty(leaf: Group): boolean {
-    const { solver } = this;
-    return solver.linked.properties.some((property) => {
-      const probe =
-        property.leadingColumns &&
-        solver.goals.request(leaf, [{ property, value: SOME_VALUE, existing: true }]);
-      return probe && solver.solve(probe);
-    });
+    return (this.knownInteresting = new InterestingColumns(this.space, new Layouts(this.solver)));
   }
 
   private implementAll(attempt: Attempt, group: JoinGroup, operators: readonly Physical[]): void {
@@ -247,7 +234,10 @@ export class JoinSearch {
   private exactBound(group: Group): JoinBound | undefined {
     const { linked, goals } = this.solver;
     if (!(group instanceof JoinGroup) || this.space.isDeep || !this.boundsAreComplete) return undefined;
-    if (this.absorbing.length + linked.chains.length + group.stored.length + group.equivalents.length > 0)
+    if (
+      linked.absorbingJoins.length + linked.chains.length + group.stored.length + group.equivalents.length >
+      0
+    )
       return undefined;
     if (goals.isBegun(group)) return undefined;
     const bound = this.groupBound(group);

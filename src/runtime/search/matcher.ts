@@ -1,6 +1,8 @@
 import type { Node, Rel } from "../algebra/rel.js";
+import { END } from "../joins/pairs.js";
 import { emptyList, grown } from "../lists/short.js";
 import type { Group } from "../memo/group.js";
+import { JoinGroup } from "../memo/join-group.js";
 import type { Chain } from "../model/chain.js";
 import type { ChainOperator, LinkedModel, Physical } from "../model/link.js";
 import type { Model } from "../model/model.js";
@@ -9,6 +11,11 @@ import type { Match, Matches } from "../model/physicals.js";
 import type { Property } from "../properties/property.js";
 import { admits, meets } from "./admission.js";
 import { type Goal, PhysicalExpression } from "./goal.js";
+
+/** No pair of the group has a higher position. */
+export function lastPairOf(group: Group): number {
+  return group instanceof JoinGroup && group.firstPair !== END ? group.space.pairs.data.length : 0;
+}
 
 /** Runs the rules of operators, and lists their matches. */
 export class Matcher implements Matches {
@@ -39,6 +46,24 @@ export class Matcher implements Matches {
     this.start(operator, goal, position);
     operator.match(this.model, goal.group, chain, this, goal.context);
     return this.take();
+  }
+
+  /** For the expressions that the goal's group keeps as nodes. Their positions follow those of its pairs. */
+  ofStored(asker: Goal): readonly PhysicalExpression[] {
+    // A log must hear each rule run.
+    const goal = asker.log ? asker : asker.cheapest;
+    if (goal.matches && !goal.log) return goal.matches;
+    const { group, context } = goal;
+    let position = lastPairOf(group);
+    for (const { node } of group.stored) {
+      position++;
+      for (const operator of this.linked.operatorsFor(node.kind)) {
+        if (!admits(operator, goal)) continue;
+        this.start(operator, goal, position);
+        operator.match(this.model, group, node, this, context);
+      }
+    }
+    return (goal.matches = this.take());
   }
 
   /** Those of the enforcers, whatever stands above the goal. */

@@ -4,7 +4,6 @@ import type { Model } from "../model/model.js";
 import type { Clause } from "../model/operator.js";
 import type { Match } from "../model/physicals.js";
 import type { Demand } from "../properties/property.js";
-import { SOME_VALUE } from "./admission.js";
 import type { Goal } from "./goal.js";
 import type { Goals } from "./goals.js";
 
@@ -58,7 +57,7 @@ export function constrainedInput(
 function passedOn(demand: Demand, { existing }: Clause, output: Group, input: Group): Demand | undefined {
   const { property } = demand;
   let { value } = demand;
-  if (property.toInput && value !== SOME_VALUE) {
+  if (property.toInput) {
     value = property.toInput(value, output, input);
     if (value === undefined) return undefined;
   }

@@ -1,12 +1,12 @@
 import type { Column } from "../algebra/column.js";
-import { END } from "../joins/pairs.js";
 import { filterMap } from "../lists/methods.js";
+import { Trie } from "../lists/trie.js";
 import { Chains } from "../memo/chains.js";
 import type { Group } from "../memo/group.js";
 import { JoinGroup, type JoinSpace } from "../memo/join-group.js";
 import type { ChainOperator, LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
-import type { Demand, Property } from "../properties/property.js";
+import type { Demand } from "../properties/property.js";
 import { admits, defaultMeets } from "./admission.js";
 import { Agenda } from "./agenda.js";
 import { Attempt, ROUNDING, type Solver } from "./attempt.js";
@@ -15,7 +15,7 @@ import type { Candidate, Goal, Log } from "./goal.js";
 import { Goals, type Providers } from "./goals.js";
 import { GuidedGoals } from "./guide.js";
 import { JoinSearch } from "./join-search.js";
-import { Matcher } from "./matcher.js";
+import { lastPairOf, Matcher } from "./matcher.js";
 import { Stacks } from "./stacks.js";
 
 /** After this many failures under ever higher limits, a goal is solved outright. */
@@ -35,11 +35,9 @@ export class Search implements Solver, Providers {
   /** How many goals it has tried, and how many matches of operators it has priced. */
   tried = 0;
   candidates = 0;
-  private readonly joinSearches = new Map<JoinSpace, JoinSearch>();
+  private readonly joinSearches = new Trie<JoinSearch>();
   /** For each of the model's operators with a `repeat`. */
   private readonly chains: readonly Chains[];
-  /** The declared properties in which a plan for a group of joins may differ from the default. */
-  private readonly givenByJoins: readonly Property[];
   private readonly agenda = new Agenda(this);
 
   constructor(
@@ -49,9 +47,6 @@ export class Search implements Solver, Providers {
   ) {
     this.prunes = prune && model.costs.termCount > 0;
     this.chains = linked.chains.map(({ rule }) => new Chains(model, rule));
-    this.givenByJoins = linked.properties.filter(
-      (property) => property.place && isGivenByJoins(linked, property),
-    );
     this.goals = new Goals(linked, model, this);
     this.matcher = new Matcher(linked, model);
     this.stacks = linked.stacksEnforcers ? new Stacks(linked.enforcers, this.matcher) : undefined;
@@ -112,22 +107,10 @@ export class Search implements Solver, Providers {
     const { linked, matcher } = this;
     const { goal } = attempt;
     const { group, context } = goal;
-    let position = 0;
-    if (group instanceof JoinGroup && group.firstPair !== END) {
-      this.joinSearchOf(group.space).implement(attempt, group);
-      position = group.space.pairs.data.length;
-    }
-    let slot = 0;
-    for (const { node } of group.stored) {
-      // A log must hear each rule run.
-      const known = goal.log ? [] : (goal.cheapest.matches ??= []);
-      position++;
-      for (const operator of linked.operatorsFor(node.kind)) {
-        if (admits(operator, goal))
-          attempt.price((known[slot] ??= matcher.ofNode(operator, goal, node, position)), 0);
-        slot++;
-      }
-    }
+    let position = lastPairOf(group);
+    if (position > 0) this.joinSearchOf((group as JoinGroup).space).implement(attempt, group as JoinGroup);
+    if (group.stored.length > 0) attempt.price(matcher.ofStored(goal), 0);
+    position += group.stored.length;
     for (let i = 0; i < linked.chains.length; i++) {
       const operator = linked.chains[i] as ChainOperator;
       if (!admits(operator, goal)) continue;
@@ -186,7 +169,7 @@ export class Search implements Solver, Providers {
     return Math.max(
       floor,
       cheapest.floor,
-      (isInlined && this.joinSearches.get(group.space)?.lowerBound(group)) || 0,
+      (isInlined && this.joinSearches.at(group.space).value?.lowerBound(group)) || 0,
     );
   }
 
@@ -211,26 +194,12 @@ export class Search implements Solver, Providers {
     const isOnlyJoins = group.stored.length + group.equivalents.length === 0;
     return (
       !isOnlyJoins ||
-      this.givenByJoins.includes(property) ||
+      this.linked.givenByJoins.includes(property) ||
       property.satisfies(property.byDefault, value, group, this.model)
     );
   }
 
   private joinSearchOf(space: JoinSpace): JoinSearch {
-    let search = this.joinSearches.get(space);
-    if (!search) this.joinSearches.set(space, (search = new JoinSearch(this, space)));
-    return search;
+    return (this.joinSearches.at(space).value ??= new JoinSearch(this, space));
   }
-}
-
-function isGivenByJoins(
-  { binaryJoins, physicals, chains, enforcers }: LinkedModel,
-  property: Property,
-): boolean {
-  return (
-    [...binaryJoins, ...physicals.for("Join"), ...chains].some((operator) =>
-      operator.outputClause(property),
-    ) ||
-    enforcers.some((enforcer) => enforcer.enforces === property || enforcer.outputClause(property)?.value)
-  );
 }
