@@ -5,9 +5,18 @@ import { childrenOf, expressionsOf, inputsOf, isBinaryJoin, isWhole } from "../i
 import { usesIn } from "../ir/uses.js";
 import { defaultAsksNothing } from "./declarations.js";
 import { modulesInSight } from "./file.js";
+import { type Assumptions, fold } from "./folding.js";
 import type { Implementation } from "./names.js";
 import { reachedFrom } from "./param-uses.js";
 import type { Wiring } from "./wiring.js";
+
+const NOTHING: Assumptions = () => undefined;
+
+/** The branch that an `if` is sure to take. */
+function taken(e: Expression, assumed: Assumptions): Expression {
+  const truth = e.kind === "if" ? fold(e.condition, assumed) : undefined;
+  return e.kind !== "if" || truth === undefined ? e : taken(truth ? e.whenTrue : e.whenFalse, assumed);
+}
 
 /** What the search must know of a model so as not to prune its best plan. */
 export class Bounds {
@@ -83,6 +92,36 @@ export class Bounds {
     });
   }
 
+  /** Those of them whose `atLeast`, where nothing is wanted, counts all of each side that is itself a join. */
+  get paysForJoins(): Implementation[] {
+    return this.bounded.filter((rule) => {
+      const cost = this.wiring.costsOf(rule).at(-1) as CostDeclaration;
+      const least = cost.least?.inputs;
+      return inputsOf(rule).every(
+        (side) =>
+          least && this.paidWhole(least, cost, [], (e) => this.ofJoinedSide(e, side)).includes(side.name),
+      );
+    });
+  }
+
+  private ofJoinedSide(e: Expression, side: Local): ReturnType<Assumptions> {
+    if (e.kind === "wanted")
+      return typeof e.property === "string" ? undefined : fold(e.property.byDefault, NOTHING);
+    if (
+      e.kind !== "metadata" ||
+      e.type.kind !== "bool" ||
+      e.target.kind !== "local" ||
+      e.target.local !== side
+    )
+      return undefined;
+    const [, assignments] =
+      [...this.wiring.derivations(e.metadata)].find(
+        ([{ name, isDeclared }]) => name === "Join" && !isDeclared,
+      ) ?? [];
+    const value = assignments?.at(-1)?.value;
+    return value && fold(value, NOTHING);
+  }
+
   /** For each join with an `inputs` clause, the inputs whose cost is a plain term of that. */
   get summands(): ReadonlyMap<Implementation, readonly string[]> {
     const termsOf = (part: Expression): string[] => {
@@ -112,8 +151,14 @@ export class Bounds {
   }
 
   /** The inputs whose cost a part of an `inputs` clause is sure to reach. */
-  private paidWhole(part: Expression, cost: CostDeclaration, base: readonly string[]): readonly string[] {
-    const within = (inner: Expression): readonly string[] => this.paidWhole(inner, cost, base);
+  private paidWhole(
+    part: Expression,
+    cost: CostDeclaration,
+    base: readonly string[],
+    assumed = NOTHING,
+  ): readonly string[] {
+    part = taken(part, assumed);
+    const within = (inner: Expression): readonly string[] => this.paidWhole(inner, cost, base, assumed);
     if (part.kind === "inputCost") return [part.input.name];
     if (part.kind === "base") return base;
     if (part.kind === "if")
@@ -124,7 +169,7 @@ export class Bounds {
       : [part.left, part.right];
     const lets = [...cost.lets, ...cost.target.clauses.filter((clause) => clause.kind === "let")];
     return this.least(
-      factor,
+      taken(factor, assumed),
       cost.target.overrides || this.wiring.chain(cost.target).length > 1 ? cost.lets : lets,
     ) >= 1
       ? within(scaled)

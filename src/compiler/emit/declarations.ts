@@ -8,10 +8,10 @@ import type {
   WeightingDeclaration,
 } from "../ir/declarations.js";
 import type { Expression } from "../ir/expressions.js";
-import { childrenOf } from "../ir/tree.js";
 import type { Type } from "../ir/types.js";
 import { emit, functionBody } from "./expressions.js";
 import { dimensionCode, isBuiltIn, isRecordAlias, Kind, type OutputFile, type Statement } from "./file.js";
+import { fold } from "./folding.js";
 import { Frame } from "./scope.js";
 import { arrowCode, exportedConstant, exportedType } from "./structures.js";
 import { objectCode, propertyKey, quote, unionCode } from "./text.js";
@@ -82,22 +82,9 @@ export function propertyConstant(property: PropertyDeclaration, file: OutputFile
 /** Whether it is a Bool that an operator only ever asks for, as `have or not want` says. */
 export function defaultAsksNothing({ byDefault, satisfies }: PropertyDeclaration): boolean {
   if (byDefault.kind !== "bool" || !satisfies) return false;
-  /** When one value is had, and the other is wanted. */
-  const truthOf = (e: Expression, have: boolean): boolean | undefined => {
-    if (e.kind === "local") return (e.local === satisfies.have) === have;
-    const parts = childrenOf(e).map((part) => truthOf(part, have));
-    if (parts.includes(undefined)) return undefined;
-    if (e.kind === "unary") return !parts[0];
-    if (e.kind !== "binary") return undefined;
-    return e.operator === "and"
-      ? parts.every(Boolean)
-      : e.operator === "or"
-        ? parts.some(Boolean)
-        : undefined;
-  };
-  return (
-    truthOf(satisfies.value, !byDefault.value) === true && truthOf(satisfies.value, byDefault.value) === false
-  );
+  const holds = (have: boolean): unknown =>
+    fold(satisfies.value, (e) => (e.kind === "local" ? (e.local === satisfies.have) === have : undefined));
+  return holds(!byDefault.value) === true && holds(byDefault.value) === false;
 }
 
 export function weightingConstant(weighting: WeightingDeclaration, file: OutputFile): Statement {

@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import type { Declaration } from "../ir/declarations.js";
-import { bindingsOf } from "./bindings.js";
 import { usesIn } from "../ir/uses.js";
+import { bindingsOf } from "./bindings.js";
 import type { Bounds } from "./bounds.js";
 import { isFree } from "./costs.js";
 import { dimensionCode, type OutputFile, type Statement } from "./file.js";
 import { validCost } from "./inlined-joins.js";
 import { providesOnlyKeys } from "./join-keys.js";
+import type { Implementation } from "./names.js";
 import { rootsOf } from "./outline.js";
 import { paramUses } from "./param-uses.js";
 import { arrowCode, exportedConstant, exportedType } from "./structures.js";
@@ -74,7 +75,9 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
   const uses = paramUses(wiring).map(
     ([use, params]) => [use, listCode(params.map((param) => quote(file.names.key(param))))] as const,
   );
-  const { contextProperties, bounded } = bounds;
+  const { contextProperties } = bounds;
+  const namesOf = (rules: readonly Implementation[]): string | undefined =>
+    rules.length > 0 ? listCode(rules.map(({ name }) => quote(name))) : undefined;
   return objectCode({
     name: quote(basename(entry.path, ".cost")),
     extends: file.from(entry, "declarations", true),
@@ -98,7 +101,8 @@ function definition(wiring: Wiring, bounds: Bounds, file: OutputFile): string {
         : undefined,
     discounts: inputsByOperator(bounds.discounts),
     summands: inputsByOperator(bounds.summands),
-    bounded: bounded.length > 0 ? listCode(bounded.map(({ name }) => quote(name))) : undefined,
+    bounded: namesOf(bounds.bounded),
+    paysForJoins: namesOf(bounds.paysForJoins),
     inlinedJoins: bounds.inlinesJoins ? "inlinedJoins" : undefined,
   });
 }

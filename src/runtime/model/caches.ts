@@ -1,6 +1,6 @@
 import type { Planning, Rel } from "../algebra/rel.js";
 import type { Scalar } from "../algebra/scalar.js";
-import { emptyList } from "../lists/short.js";
+import { emptyList, isSameList } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
 import type { Derivation } from "./derivation.js";
 
@@ -127,9 +127,15 @@ export class ConjunctCache extends ArgumentCache {
   }
 }
 
-/** For several arguments, or for conjuncts. */
+interface Call {
+  readonly own: readonly unknown[];
+  readonly value: unknown;
+  readonly next: Call | undefined;
+}
+
+/** For several arguments, or for conjuncts. The first, or the first of its elements, tells most calls apart. */
 export class ArgumentsCache {
-  private readonly tries = new ByRelation<Trie<unknown>>();
+  private readonly tries = new ByRelation<Trie<Call>>();
 
   constructor(
     private readonly store: Store,
@@ -137,13 +143,25 @@ export class ArgumentsCache {
   ) {}
 
   get(rel: Rel, ...own: unknown[]): unknown {
-    let node = this.tries.get(rel) ?? this.tries.set(rel, new Trie());
-    for (let i = 0; i < own.length; i++) node = node.along(own[i]);
-    // `null` stands for `none`.
-    if (node.value === undefined)
-      node.value = this.store.derive(this.derivation, rel, own.length > 1 ? own : own[0]) ?? null;
-    return node.value ?? undefined;
+    const first = own[0];
+    const calls = (this.tries.get(rel) ?? this.tries.set(rel, new Trie())).at(
+      Array.isArray(first) ? first[0] : first,
+    );
+    for (let call = calls.value; call; call = call.next) if (areSame(call.own, own)) return call.value;
+    const value = this.store.derive(this.derivation, rel, own.length > 1 ? own : first);
+    calls.value = { own, value, next: calls.value };
+    return value;
   }
+}
+
+/** A list stands for its elements, since it is built anew each time, and they recur. */
+function areSame(these: readonly unknown[], those: readonly unknown[]): boolean {
+  for (let i = 0; i < these.length; i++) {
+    const a = these[i];
+    const b = those[i];
+    if (a !== b && !(Array.isArray(a) && Array.isArray(b) && isSameList(a, b))) return false;
+  }
+  return true;
 }
 
 export class ByRelation<T> {

@@ -1,7 +1,7 @@
 import type { Columns } from "../algebra/column.js";
 import type { ExtensionType } from "../algebra/extension.js";
-import type { Conjuncts } from "../algebra/scalar.js";
 import type { Node, Rel } from "../algebra/rel.js";
+import type { Conjuncts } from "../algebra/scalar.js";
 import type { Place } from "../errors.js";
 import type { ParamInfo, ParamUse, ParamValue } from "../planner.js";
 import type { Property } from "../properties/property.js";
@@ -98,6 +98,8 @@ export interface ModelDefinition {
   readonly summands?: Readonly<Record<string, readonly string[]>>;
   /** The joins whose cost has an `atLeast` that no override has put in doubt. */
   readonly bounded?: readonly string[];
+  /** Those of them that, where nothing is wanted, pay for all of each side that is itself a join. */
+  readonly paysForJoins?: readonly string[];
   /** Present if no join can cost less than the cheapest plans for its sides, and the objective is a `minimize`. */
   readonly inlinedJoins?: InlinedJoins<never>;
 }

@@ -4,16 +4,12 @@ import { compareKeys } from "../lists/methods.js";
 import { emptyList, grown, sort } from "../lists/short.js";
 import { Trie } from "../lists/trie.js";
 import { doubles } from "../lists/typed.js";
-import type { Group } from "../memo/group.js";
-import { type JoinGroup, type JoinSpace, mayMatchIn } from "../memo/join-group.js";
+import type { JoinGroup, JoinSpace } from "../memo/join-group.js";
 import { JoinPair } from "../memo/join-pair.js";
 import type { Physical } from "../model/link.js";
-import type { Model } from "../model/model.js";
 import type { Clause } from "../model/operator.js";
-import type { CostFormula } from "../model/physicals.js";
-import type { Cost } from "../physical.js";
-import type { Demand } from "../properties/property.js";
 import { admits } from "./admission.js";
+import { type Algorithm, type Algorithms, algorithmsFor } from "./algorithms.js";
 import { type Attempt, ROUNDING, type Solver } from "./attempt.js";
 import type { GoalContext } from "./context.js";
 import type { PhysicalExpression } from "./goal.js";
@@ -25,25 +21,14 @@ interface Table {
   readonly costs: SideCosts;
   /** By the index of a set of leaves. */
   readonly bounds: (Bounds | undefined)[];
-  algorithms: readonly Algorithm[] | undefined;
-}
-
-/** An operator that may serve one context, with the costs of each side whose cheapest plan it cannot undercut. */
-interface Algorithm {
-  readonly operator: Physical;
-  readonly left: SideCosts | undefined;
-  readonly right: SideCosts | undefined;
-  /** It requires a constraint, such as an order, and so opens goals that are best given a tight limit. */
-  readonly isDemanding: boolean;
-  readonly leastInputs: CostFormula<Model>["leastInputs"];
-  readonly leastOwn: CostFormula<Model>["leastOwn"];
-  /** Where its `atLeast` writes. */
-  readonly ownCost: Cost;
+  algorithms: Algorithms | undefined;
 }
 
 /** What is known of one group. The last three lists have a slot for each expression under each algorithm. */
 interface Bounds {
   readonly algorithms: readonly Algorithm[];
+  /** Set where the algorithms pay for the sides that are joins. */
+  readonly joinedSides: SideCosts | undefined;
   readonly positions: readonly number[];
   /** The least that the inputs cost; `UNSETTLED` while that rests on a side that is not solved. */
   readonly floors: Float64Array;
@@ -80,7 +65,8 @@ export class ContextJoinSearch {
     const { solver } = this;
     const { constraints, context, cheapest } = attempt.goal;
     const table = this.tableOf(context);
-    const algorithms = (table.algorithms ??= this.algorithmsFor(attempt));
+    table.algorithms ??= algorithmsFor(solver, this.space, attempt.goal, (kept) => this.tableOf(kept).costs);
+    const { list: algorithms, payForJoins } = table.algorithms;
     if (algorithms.length === 0) return;
     if (!context.hasBounds) {
       for (const position of this.positionsOf(group))
@@ -93,7 +79,10 @@ export class ContextJoinSearch {
       const bare = solver.stacks?.bare(cheapest) ?? cheapest;
       if (!solver.solve(bare, attempt.limit)) return attempt.passOver(solver.lowerBound(bare));
     } else if (attempt.bound === Infinity) table.costs.approach(group.index);
-    const bounds = (table.bounds[group.index] ??= this.boundsOf(attempt, group, algorithms));
+    const joinedSides = payForJoins ? table.costs : undefined;
+    const least = SLACK * (joinedSides?.leastOfPairs(group.index, attempt.limit) ?? 0);
+    if (least > attempt.bound) return attempt.passOver(least);
+    const bounds = (table.bounds[group.index] ??= this.boundsOf(attempt, group, algorithms, joinedSides));
     for (let from = 0, to = 0; from < algorithms.length; from = to) {
       while (to < algorithms.length && algorithms[to]?.isDemanding === algorithms[from]?.isDemanding) to++;
       this.implementWithin(attempt, bounds, from, to);
@@ -111,20 +100,30 @@ export class ContextJoinSearch {
     return positions;
   }
 
-  private boundsOf(attempt: Attempt, group: JoinGroup, algorithms: readonly Algorithm[]): Bounds {
+  private boundsOf(
+    attempt: Attempt,
+    group: JoinGroup,
+    algorithms: readonly Algorithm[],
+    joinedSides: SideCosts | undefined,
+  ): Bounds {
     const positions = this.positionsOf(group);
     const slots = positions.length * algorithms.length;
+    const matches = Array<PhysicalExpression[] | undefined>(slots);
     const bounds = {
       algorithms,
+      joinedSides,
       positions,
-      floors: doubles(slots),
+      floors: doubles(slots, UNSETTLED),
       least: doubles(slots),
-      matches: Array<PhysicalExpression[] | undefined>(slots),
+      matches,
     };
     let slot = 0;
     for (const position of positions) {
-      const node = this.nodeAt(position);
-      for (const algorithm of algorithms) this.bound(attempt, bounds, slot++, algorithm, node);
+      const least = SLACK * (joinedSides?.leastOfPair(position & ~1) ?? 0);
+      for (const algorithm of algorithms) {
+        if (least > attempt.bound) bounds.least[slot++] = least;
+        else this.bound(attempt, bounds, slot++, algorithm, this.nodeAt(position));
+      }
     }
     return bounds;
   }
@@ -191,9 +190,9 @@ export class ContextJoinSearch {
     const algorithm = algorithms[slot % algorithms.length] as Algorithm;
     const { operator } = algorithm;
     const position = positions[Math.floor(slot / algorithms.length)] as number;
-    const node = this.nodeAt(position);
-    if (floors[slot] === UNSETTLED && !this.settle(attempt, bounds, slot, algorithm, node))
+    if (floors[slot] === UNSETTLED && !this.settle(attempt, bounds, slot, algorithm, position))
       return attempt.passOver(least[slot] as number);
+    const node = this.nodeAt(position);
     const known = least[slot] as number;
     const isConstrained = attempt.goal.constraints.length > 0;
     if (isConstrained && !this.canKeep(attempt, algorithm, node, known)) return;
@@ -213,9 +212,15 @@ export class ContextJoinSearch {
     bounds: Bounds,
     slot: number,
     algorithm: Algorithm,
-    node: JoinPair,
+    position: number,
   ): boolean {
     const { left, right } = algorithm;
+    const least = SLACK * (bounds.joinedSides?.leastOfPair(position & ~1) ?? 0);
+    if (least > attempt.bound) {
+      bounds.least[slot] = least;
+      return false;
+    }
+    const node = this.nodeAt(position);
     left?.solve(node.leftIndex, attempt.limit);
     this.bound(attempt, bounds, slot, algorithm, node);
     if (bounds.floors[slot] === UNSETTLED && (bounds.least[slot] as number) <= attempt.bound) {
@@ -261,45 +266,6 @@ export class ContextJoinSearch {
       bounds: Array<Bounds | undefined>(space.pairs.sets.length),
       algorithms: undefined,
     });
-  }
-
-  private algorithmsFor(attempt: Attempt): readonly Algorithm[] {
-    const { linked, model } = this.solver;
-    const { context, group } = attempt.goal;
-    return linked.binaryJoins
-      .filter((operator) => mayMatchIn(this.space, operator.rule) && admits(operator, context))
-      .map((operator) => ({
-        operator,
-        left: this.costsFor(operator, 0, context, group),
-        right: this.costsFor(operator, 1, context, group),
-        isDemanding: operator.requests.some((clauses) =>
-          clauses.some(({ value, isContext }) => value && !isContext),
-        ),
-        leastInputs: operator.bounds?.leastInputs,
-        leastOwn: operator.bounds?.leastOwn,
-        ownCost: model.costs.components.zero(),
-      }))
-      .sort((a, b) => Number(a.isDemanding) - Number(b.isDemanding));
-  }
-
-  /** `undefined` for a side that gives no bound. An `atLeast` takes each side with just what is kept from it. */
-  private costsFor(
-    operator: Physical,
-    side: number,
-    context: GoalContext,
-    group: Group,
-  ): SideCosts | undefined {
-    const { goals } = this.solver;
-    const isDeclared = operator.bounds?.leastInputs !== undefined;
-    if (operator.discounts[side] && !isDeclared) return undefined;
-    const demands: Demand[] = [];
-    for (const { property, value, isContext } of operator.requests[side] ?? []) {
-      if (!isContext) continue;
-      const kept = value ? undefined : context.demands.find((demand) => demand.property === property);
-      if ((value && !isDeclared) || (kept && property.toInput)) return undefined;
-      if (kept) demands.push(kept);
-    }
-    return this.tableOf(goals.contexts.of(demands, group)).costs;
   }
 }
 

@@ -53,6 +53,32 @@ export class SideCosts {
     return goal.state === "solved";
   }
 
+  /** The least that the dearer of a pair's sides costs, leaves aside. */
+  leastOfPair(at: number): number {
+    const { data } = this.space.pairs;
+    const left = data[at + LEFT] as number;
+    const right = data[at + RIGHT] as number;
+    return Math.max(left < this.leaves ? 0 : this.least(left), right < this.leaves ? 0 : this.least(right));
+  }
+
+  /** The least of that among a set's pairs, whose sides it tries within a limit; 0 once a pair has plans for both. */
+  leastOfPairs(index: number, limit: number): number {
+    if (this.hasSolvedPair(index)) return 0;
+    const { data, first } = this.space.pairs;
+    let least = Infinity;
+    for (let at = first[index] as number; at !== END; at = data[at + NEXT] as number) {
+      const isWithin = this.leastOfPair(at) <= limit;
+      if (
+        isWithin &&
+        this.solve(data[at + LEFT] as number, limit) &&
+        this.solve(data[at + RIGHT] as number, limit)
+      )
+        return 0;
+      least = Math.min(least, this.leastOfPair(at));
+    }
+    return least;
+  }
+
   /**
    * Solves the cheaper subsets of a set, under a limit that rises until both sides of one of its pairs have a plan.
    * That pair gives the set an upper bound. Many subsets cost more by themselves, and are never solved.

@@ -1,9 +1,9 @@
 import type { Column, Columns, Ordering } from "../algebra/column.js";
 import type { Scan } from "../algebra/operators.js";
-import type { EntryFields, Table } from "../algebra/table.js";
 import type { Rel } from "../algebra/rel.js";
+import type { EntryFields, ForeignKey, Table } from "../algebra/table.js";
 import { filterMap } from "../lists/methods.js";
-import { emptyList } from "../lists/short.js";
+import { concat, emptyList, sort } from "../lists/short.js";
 
 export interface Index {
   readonly name: string;
@@ -39,13 +39,13 @@ export interface ScanForeignKey {
 }
 
 export function foreignKeysTo(columns: Columns, others: Columns): readonly ScanForeignKey[] {
-  const scannedWith = ({ source }: Column, among: Columns): Columns =>
-    among.filter((other) => other.source?.table === source?.table && other.source?.alias === source?.alias);
   const found: (readonly [number, ScanForeignKey])[] = [];
   for (const column of columns) {
     if (!column.source) continue;
     const { foreignKeys, unenforced } = column.source.table;
-    for (const [at, key] of foreignKeys.concat(unenforced?.foreignKeys ?? []).entries()) {
+    const keys = unenforced ? concat(foreignKeys, unenforced.foreignKeys) : foreignKeys;
+    for (let at = 0; at < keys.length; at++) {
+      const key = keys[at] as ForeignKey;
       if (key.columns[0] !== column.source.column.name) continue;
       for (const other of others) {
         if (other.source?.table.name !== key.table || other.source.column.name !== key.references[0])
@@ -57,7 +57,13 @@ export function foreignKeysTo(columns: Columns, others: Columns): readonly ScanF
       }
     }
   }
-  return found.sort(([a], [b]) => a - b).map(([, key]) => key);
+  return sort(found, (a, b) => a[0] - b[0]).map((each) => each[1]);
+}
+
+function scannedWith({ source }: Column, among: Columns): Columns {
+  return among.filter(
+    (other) => other.source?.table === source?.table && other.source?.alias === source?.alias,
+  );
 }
 
 export function keyCount({ name, columns }: Index): number {
