@@ -8,7 +8,7 @@ import type { Goal } from "./goal.js";
 /** With fewer subsets than this, solving them all is quicker than finding out which can be spared. */
 const FEW_SETS = 8;
 /** A round's limit is this many times the least that an unsolved subset can cost. */
-const GROWTH = 1.3;
+const GROWTH = 1.15;
 const UNKNOWN = -1;
 
 /** What the sets of one region's leaves cost in one context, with no constraint. A set is known by its index. */
