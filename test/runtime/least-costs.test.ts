@@ -98,3 +98,24 @@ test.each([
   const model = `import "std/models/cout"\nphysical Loop { match Join(left, right) }\n${text}`;
   await expect(modelOf(model)).rejects.toThrow(message);
 });
+
+test("a join that may skip a side of joins is not bounded by that side", async () => {
+  const planner = await modelOf(`import "std/models/cout"
+    metadata isTable: Bool = true
+    derive Join { isTable = false }
+    physical Peek { match Join(left: outer, right: inner) }
+    cost Peek {
+      work = outer.rows
+      inputs = outer.cost + (if inner.isTable then 1 else 0.001) * inner.cost
+      atLeast(inputs) = outer.cost + (if inner.isTable then 1 else 0.001) * inner.cost
+    }`);
+  const sizes = fc.array(fc.constantFrom(3, 40, 3000, 2e5, 3e7), { minLength: 6, maxLength: 6 });
+  const chain = [1, 2, 3, 4, 5].map((i) => `JOIN t${i} ON t${i - 1}.c1 = t${i}.c2`).join(" ");
+  await fc.assert(
+    fc.asyncProperty(sizes, async (rows) => {
+      const query = await bindQuery(`SELECT t0.c0 FROM t0 ${chain}`, tables(rows));
+      expect(planner.plan(query).cost).toEqual(planner.plan(query, { prune: false }).cost);
+    }),
+    { seed: 7, numRuns: 25 },
+  );
+});

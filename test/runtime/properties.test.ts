@@ -307,6 +307,63 @@ test("a node tells the declared properties in which it differs from the default"
   );
 });
 
+test("a Bool that is only ever asked for gives the plans that it would as any other property", async () => {
+  const text = (satisfies) => `import "std/models/cout"
+    property warm: Bool = false satisfies (have, want) => ${satisfies}
+    property part: Number = 1
+    enforcer WarmSort for order { provide warm = true }
+    cost WarmSort { work = input.rows / 4 }
+    physical Cached {
+      match Scan
+      provide warm = self.indexes.nonEmpty
+      provide part = wanted.part
+    }
+    cost Cached { work = wanted.part * self.rows / 9 }
+    override physical FilterExec {
+      match Filter(input, where)
+      keep warm from input
+    }
+    physical Probe {
+      match Join(left, right, on)
+      for keys in [[], on.equiKeys(left, right)]
+      require right.warm = true
+      require right.order = ascending(keys.map(k => k.right))
+      keep warm from left
+    }
+    cost Probe { work = left.rows / 2 }`;
+  const [asked, plain] = [
+    await modelOf(text("have or not want")),
+    await modelOf(text("if want then have else true")),
+  ];
+  const seen = new Set();
+  fc.assert(
+    fc.property(queries, (drawn) => {
+      const posed = pose(drawn);
+      const { query, cardinalities } = posed;
+      check(asked, posed, {}, plain.plan(query, { cardinalities, prune: false }).cost.work, seen);
+    }),
+    { seed: 8, numRuns: 30 },
+  );
+  expect([...seen]).toEqual(expect.arrayContaining(["WarmSort", "Cached", "Probe"]));
+});
+
+test("the last of 30 properties works as the first does, and one more is refused", async () => {
+  const text = (count) => `import "std/models/cout"
+    ${Array.from({ length: count }, (_, i) => `property p${i}: Number = 0`).join("\n")}
+    enforcer Mark for p29 { when wanted == 1 }
+    cost Mark { }
+    physical Marked {
+      match Join(left, right)
+      require left.p29 = 1
+    }
+    cost Marked { }`;
+  const plan = (await modelOf(text(30))).plan(await bindQuery(STAR(2), tables([1000, 1000])));
+  expect(nodesOf(plan.root).map(({ operator }) => operator)).toEqual(
+    expect.arrayContaining(["Marked", "Mark"]),
+  );
+  await expect(modelOf(text(31))).rejects.toThrow(/a model may have at most 30 properties/);
+});
+
 test("a property with ever new values meets the budget, and is named", async () => {
   const planner = await modelOf(`import "std/models/cout"
     property path: Number = 0 satisfies (have, want) => have <= want

@@ -1,13 +1,21 @@
 import { describe, expect, test } from "vitest";
 import type { ValueKind } from "../../src/runtime/algebra/types.js";
 import { makeValue } from "../../src/runtime/algebra/value.js";
-import { shareAbove, shareBelow, shareBetween } from "../../src/runtime/statistics/index.js";
+import { shareAbove, shareBelow, shareBetween, shareThat } from "../../src/runtime/statistics/index.js";
 
 const histogram = (kind: ValueKind, ...bounds: unknown[]) => ({
   bounds: bounds.map((b) => makeValue(kind, String(b))),
 });
 const double = (n: number) => makeValue("double", String(n));
 const integer = (n: number) => makeValue("integer", String(n));
+
+test("common values add their shares where they compare as asked", () => {
+  const common = [3, 5, 8].map((n) => ({ value: integer(n), share: n / 32 }));
+  expect((["Lt", "Le", "Gt", "Ge"] as const).map((op) => 32 * shareThat(common, op, double(5)))).toEqual([
+    3, 8, 8, 13,
+  ]);
+  expect(shareThat(common, "Ge", makeValue("string", "5"))).toBe(0);
+});
 
 describe("a histogram", () => {
   test("interpolates within a bucket, and is exact outside its bounds", () => {
