@@ -26,7 +26,7 @@ test("a new standard operator gets its type and its traversals from its declarat
   const module = { exports: {} };
   const { code } = transformSync(source, { loader: "ts", format: "cjs" });
   new Function("module", "require", code)(module, () => ({ ...methods, ...short }));
-  const { inputsOf, mapInputs, scalarsOf, mapScalars, listedColumns, mapColumns } = module.exports;
+  const { inputsOf, withInputs, scalarsOf, mapScalars, listedColumns, mapColumns } = module.exports;
   const call = { column: "c", name: "sum", arguments: ["s", "t"], distinct: false, traits: "kept" };
   const node = {
     kind: "Probe",
@@ -40,7 +40,7 @@ test("a new standard operator gets its type and its traversals from its declarat
   };
   const upper = (part) => part.toUpperCase();
   expect([inputsOf(node), scalarsOf(node), listedColumns(node)].join(" ")).toBe("o,i p,s,t c,k,f");
-  expect(mapInputs(node, upper)).toEqual({ ...node, outer: "O", inner: "I" });
+  expect(withInputs(node, ["O", "I"])).toEqual({ ...node, outer: "O", inner: "I" });
   expect(mapScalars(node, upper)).toEqual({
     ...node,
     test: "P",

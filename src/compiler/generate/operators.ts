@@ -115,7 +115,7 @@ function traversals(operators: readonly OperatorDeclaration[]): string[] {
     const cases = [...groupBy(operators, body)].map(
       ([statements, alike]) => alike.map(({ name }) => `case "${name}":\n`).join("") + statements,
     );
-    const operands = signature.includes("change") ? "node, change" : "node";
+    const operands = ["node", ...(/, (change|inputs):/.exec(signature)?.slice(1) ?? [])].join();
     cases.push(`case "Extension":\nreturn declared.${signature.replace(/<.*/, "")}(${operands});`);
     return `/** ${doc} */\nexport function ${signature} {\nswitch (node.kind) {\n${cases.join("\n")}\n}\n}`;
   };
@@ -127,14 +127,16 @@ function traversals(operators: readonly OperatorDeclaration[]): string[] {
   const functions = [
     traversal("In the order of its fields.", "inputsOf<R>(node: Operator<R>): readonly R[]", listing("Rel")),
     traversal(
-      "The same operator over other inputs, which `change` gets in the order of `inputsOf`.",
-      "mapInputs<A, B>(node: Operator<A>, change: (input: A) => B): Operator<B>",
+      "The same operator over other inputs, which are in the order of `inputsOf`.",
+      "withInputs<R>(node: Operator<unknown>, inputs: readonly R[]): Operator<R>",
       (operator) => {
         const fields = fieldsOf(operator);
-        if (!fields.some(({ type }) => holds(type, "Rel"))) return "return node;";
-        const values = fields.map(
-          ({ name, type }) => `${name}: ${mapped(type, `node.${name}`, "Rel", records)}`,
-        );
+        const inputs = fields.filter(({ type }) => type.kind === "rel");
+        if (inputs.length === 0) return "return node;";
+        const values = fields.map((field) => {
+          const at = inputs.indexOf(field);
+          return `${field.name}: ${at < 0 ? `node.${field.name}` : `inputs[${at}] as R`}`;
+        });
         return `return { kind: "${operator.name}", ${values.join()} };`;
       },
     ),
@@ -167,8 +169,14 @@ function traversals(operators: readonly OperatorDeclaration[]): string[] {
     'import type { Operator } from "./operators.js";',
   ];
   const preamble = "type Change<T> = (part: T) => T;\n\nconst NONE: readonly never[] = [];";
-  const kinds = `/** A kind's place here indexes tables of rules and formulas. */\nexport const KINDS: readonly Operator<never>["kind"][] = ${JSON.stringify([...operators.map(({ name }) => name), "Extension"])};`;
-  return [imports.join("\n"), preamble, kinds, ...functions, ...records.values()];
+  const names = [...operators.map(({ name }) => name), "Extension"];
+  const kinds = [
+    `export const KINDS: readonly Operator<never>["kind"][] = ${JSON.stringify(names)};`,
+    "/** A kind's place in `KINDS`, which indexes tables of rules and formulas. */\n" +
+      'export function kindIndexOf(kind: Operator<never>["kind"]): number {\nswitch (kind) {\n' +
+      `${names.map((name, at) => `case "${name}":\nreturn ${at};`).join("\n")}\n}\n}`,
+  ];
+  return [imports.join("\n"), preamble, ...kinds, ...functions, ...records.values()];
 }
 
 function variableFor(type: Type): string {

@@ -1,6 +1,6 @@
 import { CostcError } from "../errors.js";
 import type { Extension, ExtensionType } from "./extension.js";
-import { inputsOf, listedColumns, type LogicalPlan, mapInputs } from "./operators.js";
+import { inputsOf, listedColumns, type LogicalPlan, mapInputs, withInputs } from "./operators.js";
 import type { Planning, Rel } from "./rel.js";
 import { same } from "./sameness.js";
 
@@ -12,27 +12,54 @@ const DEEPEST = 1_500;
  * operator that is not among `operators` becomes what it means.
  */
 export function toRel(planning: Planning, operators: readonly ExtensionType[], root: LogicalPlan): Rel {
-  const reserve = (node: LogicalPlan, depth: number): void => {
-    if (depth > DEEPEST) throw new CostcError(`the plan is nested more than ${DEEPEST} operators deep`);
-    for (const { id } of listedColumns(node)) planning.columnCount = Math.max(planning.columnCount, id + 1);
-    const isForeign = node.kind === "Extension" && !ownOf(node);
-    for (const below of isForeign ? [meaningOf(node)] : inputsOf(node)) reserve(below, depth + 1);
-  };
-  const ownOf = ({ operator }: Extension<object, LogicalPlan>): ExtensionType | undefined =>
-    operators.findLast(({ name, fields }) => name === operator.name && same(fields, operator.fields));
-  const convert = (node: LogicalPlan): Rel => {
-    if (node.kind === "Extension") {
-      const operator = ownOf(node);
-      return operator ? planning.rel(mapInputs({ ...node, operator }, convert)) : convert(meaningOf(node));
-    }
-    if (node.kind !== "With") return planning.rel(mapInputs(node, convert));
-    const definition = convert(node.definition);
-    planning.ctes.set(node.name, definition);
-    return planning.rel({ kind: "With", name: node.name, definition, body: convert(node.body) });
-  };
-  // First, since a meaning may make columns as soon as something asks for them.
-  reserve(root, 0);
-  return convert(root);
+  planning.reserveColumns(() => idLimit(operators, root, 0));
+  return convert(planning, operators, root, 0);
+}
+
+function convert(
+  planning: Planning,
+  operators: readonly ExtensionType[],
+  plan: LogicalPlan,
+  depth: number,
+): Rel {
+  checkDepth(depth);
+  const { kind } = plan;
+  if (kind === "Scan") return planning.rel(plan);
+  let node = plan;
+  if (kind === "Extension") {
+    const operator = ownOf(operators, plan);
+    if (!operator) return convert(planning, operators, meaningOf(plan), depth + 1);
+    node = { ...plan, operator };
+  }
+  const plans = inputsOf(node);
+  const inputs = Array<Rel>(plans.length);
+  for (let at = 0; at < plans.length; at++) {
+    const input = (inputs[at] = convert(planning, operators, plans[at] as LogicalPlan, depth + 1));
+    if (kind === "With" && at === 0) planning.ctes.set(plan.name, input);
+  }
+  return planning.rel(withInputs(node, inputs));
+}
+
+/** Above the id of each column that a plan defines. */
+function idLimit(operators: readonly ExtensionType[], node: LogicalPlan, depth: number): number {
+  checkDepth(depth);
+  let limit = 0;
+  for (const { id } of listedColumns(node)) limit = Math.max(limit, id + 1);
+  const isForeign = node.kind === "Extension" && !ownOf(operators, node);
+  for (const below of isForeign ? [meaningOf(node)] : inputsOf(node))
+    limit = Math.max(limit, idLimit(operators, below, depth + 1));
+  return limit;
+}
+
+function checkDepth(depth: number): void {
+  if (depth > DEEPEST) throw new CostcError(`the plan is nested more than ${DEEPEST} operators deep`);
+}
+
+function ownOf(
+  operators: readonly ExtensionType[],
+  { operator }: Extension<object, LogicalPlan>,
+): ExtensionType | undefined {
+  return operators.findLast(({ name, fields }) => name === operator.name && same(fields, operator.fields));
 }
 
 function meaningOf({ operator, meaning }: Extension<object, LogicalPlan>): LogicalPlan {

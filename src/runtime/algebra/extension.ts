@@ -100,9 +100,10 @@ export function inputsOf<R>(node: Use<R>): readonly R[] {
   return collect((note) => mapParts(node, "Rel", note));
 }
 
-export function mapInputs<A, B>(node: Use<A>, change: (input: A) => B): Use<B> {
+export function withInputs<R>(node: Use<unknown>, inputs: readonly R[]): Use<R> {
   const { kind, operator, carries } = node;
-  return { kind, operator, fields: mapParts(node, "Rel", change), carries };
+  let next = 0;
+  return { kind, operator, fields: mapParts(node, "Rel", () => inputs[next++]), carries };
 }
 
 export function scalarsOf<R>(node: Use<R>): readonly Scalar[] {

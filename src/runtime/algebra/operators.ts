@@ -1,6 +1,7 @@
 import type { UserFunction } from "./table.js";
 import type { Column, Ordering } from "./column.js";
-import type { LogicalPlan } from "./generated/operators.js";
+import type { LogicalPlan, Operator } from "./generated/operators.js";
+import { inputsOf, withInputs } from "./generated/traversals.js";
 
 // The standard operators are declared in rules/std/operators.cost, from which their types and traversals are
 // generated. The language's field `kind` is `joinKind` here.
@@ -10,6 +11,14 @@ export type { JoinKind } from "./generated/enums.js";
 export type * from "./generated/operators.js";
 export * from "./generated/traversals.js";
 export type * from "./records.js";
+
+/** The same operator over other inputs, which `change` gets in the order of `inputsOf`. */
+export function mapInputs<A, B>(node: Operator<A>, change: (input: A) => B): Operator<B> {
+  const before = inputsOf(node);
+  const inputs = Array<B>(before.length);
+  for (let at = 0; at < before.length; at++) inputs[at] = change(before[at] as A);
+  return withInputs(node, inputs);
+}
 
 export interface Query {
   readonly root: LogicalPlan;

@@ -1,4 +1,5 @@
 import { CostcError } from "../errors.js";
+import { concat } from "../lists/short.js";
 import type { Column, ColumnSource } from "./column.js";
 import type { Scalar } from "./scalar.js";
 import { scalarKey } from "./scalars/equality.js";
@@ -25,10 +26,11 @@ export class QueryPlanning implements Planning {
   trueRows: { get(rel: Rel): number | undefined } | undefined = undefined;
   memo: MemoQuestions | undefined = undefined;
   query: Planning["query"] = {};
-  private readonly made = new Map<string, Column>();
-  private readonly calls = new Map<string, Call>();
+  private made: Map<string, Column> | undefined = undefined;
+  private calls: Map<string, Call> | undefined = undefined;
+  private reserved: readonly (() => number)[] = [];
 
-  constructor(public columnCount: number) {}
+  constructor(private nextColumnId: number) {}
 
   rel(node: Node): Rel {
     const { kind } = node;
@@ -51,7 +53,7 @@ export class QueryPlanning implements Planning {
 
   aggregate(input: Rel, name: string, operands: readonly Scalar[]): Call {
     const key = `r${input.id}:${name}(${operands.map(scalarKey).join()})`;
-    let call = this.calls.get(key);
+    let call = (this.calls ??= new Map<string, Call>()).get(key);
     if (!call) {
       const record = recordIn(this.query, name, "aggregate");
       const traits = record && traitsFrom(name, record, operands);
@@ -85,6 +87,10 @@ export class QueryPlanning implements Planning {
     return this.model;
   }
 
+  reserveColumns(limit: () => number): void {
+    this.reserved = concat(this.reserved, [limit]);
+  }
+
   derived(column: Column, tag: string, type: SqlType = column.type): Column {
     return this.column(`c${column.id} ${tag}`, `${column.name}_${tag}`, type, undefined);
   }
@@ -98,8 +104,10 @@ export class QueryPlanning implements Planning {
   }
 
   private column(key: string, name: string, type: SqlType, source: ColumnSource | undefined): Column {
-    let column = this.made.get(key);
-    if (!column) this.made.set(key, (column = { id: this.columnCount++, name, type, source }));
+    for (const limit of this.reserved) this.nextColumnId = Math.max(this.nextColumnId, limit());
+    this.reserved = [];
+    let column = (this.made ??= new Map<string, Column>()).get(key);
+    if (!column) this.made.set(key, (column = { id: this.nextColumnId++, name, type, source }));
     return column;
   }
 }

@@ -1,14 +1,17 @@
-import { isSameList } from "../lists/short.js";
 import type { Column, Columns } from "./column.js";
+import type { ColumnSet } from "./column-set.js";
 import type { Extension, ExtensionType } from "./extension.js";
-import { type Call, inputsOf, KINDS, type Operator, type Query } from "./operators.js";
+import { type Call, inputsOf, kindIndexOf, type Operator, type Query, withInputs } from "./operators.js";
 import type { Conjuncts, Scalar } from "./scalar.js";
 import type { Table } from "./table.js";
 import type { SqlType } from "./types.js";
 
 export type Node = Operator<Rel>;
 
-const JOIN = KINDS.indexOf("Join");
+/** Kinds of operator, as in `Rel.kinds`. */
+export function kindBits(kinds: readonly Node["kind"][]): number {
+  return kinds.reduce((bits, kind) => bits | (1 << kindIndexOf(kind)), 0);
+}
 
 /** Hides a standard operator of one input from the rules, and means just that operator. */
 export const BARRIER: ExtensionType<Node> = {
@@ -39,10 +42,8 @@ export interface MemoQuestions {
 /** The state of planning one query, which all its relations share. */
 export interface Planning {
   relCount: number;
-  /** A bit for the `kindIndex` of each relation so far. */
+  /** The `kinds` of all its relations so far. */
   readonly kinds: number;
-  /** Above the id of every column so far. */
-  columnCount: number;
   /** The relation that the running rule matched, on which `fresh` keys its columns. */
   matched: Rel | undefined;
   readonly ctes: Map<string, Rel>;
@@ -61,6 +62,8 @@ export interface Planning {
   /** What a declared operator means where it stands. */
   meaningOf(self: Rel, node: Extension<object, Rel>): Rel;
   factsOf(node: Extension<object, Rel>): DeclaredFacts;
+  /** Keeps new columns from the ids below a limit, which is asked for only when the first one is made. */
+  reserveColumns(limit: () => number): void;
   /** A new column, the same one each time for this column and tag. It has the column's type unless given one. */
   derived(column: Column, tag: string, type?: SqlType): Column;
   /** A new column, the same one each time for the matched relation and this tag. */
@@ -79,13 +82,15 @@ export abstract class Rel {
   readonly kindIndex: number;
   /** Bookkeeping of the rewriter: the phases whose rules have nothing left to do here. */
   settled = 0;
-  /** Likewise: what its inputs must supply for the present `needed`. */
-  inputNeeds: readonly Columns[] | undefined = undefined;
+  /** Likewise: what it wants of its inputs in its present place. */
+  wantedBelow: ColumnSet | undefined = undefined;
   protected knownNode: Node | undefined;
   protected knownNeeded: Columns | undefined = undefined;
+  private placed: ColumnSet | undefined = undefined;
   private knownInputs: readonly Rel[] | undefined = undefined;
-  private knownJoinDepth = 0;
   private knownMeaning: Rel | undefined = undefined;
+  private knownKinds = 0;
+  private knownLeafCount = 0;
 
   /** A group of joins makes its node later. */
   constructor(
@@ -94,7 +99,7 @@ export abstract class Rel {
   ) {
     this.id = planning.relCount++;
     this.kind = node?.kind ?? "Join";
-    this.kindIndex = node ? KINDS.indexOf(this.kind) : JOIN;
+    this.kindIndex = kindIndexOf(this.kind);
     this.knownNode = node;
   }
 
@@ -127,24 +132,62 @@ export abstract class Rel {
     return (this.knownInputs ??= inputsOf(this.node));
   }
 
-  /** How many joins lie directly on top of each other, from here down. */
-  get joinDepth(): number {
-    if (!this.is("Join")) return 0;
-    return (this.knownJoinDepth ||= 1 + Math.max(this.node.left.joinDepth, this.node.right.joinDepth));
+  /** A bit for the `kindIndex` of each operator from here down. */
+  get kinds(): number {
+    if (this.knownKinds === 0) this.survey();
+    return this.knownKinds;
+  }
+
+  get leafCount(): number {
+    if (this.knownKinds === 0) this.survey();
+    return this.knownLeafCount;
+  }
+
+  private survey(): void {
+    let kinds = 1 << this.kindIndex;
+    let leaves = 0;
+    for (const input of this.inputs) {
+      kinds |= input.kinds;
+      leaves += input.knownLeafCount;
+    }
+    this.knownKinds = kinds;
+    this.knownLeafCount = leaves || 1;
   }
 
   /** Its columns that anything above reads; all of them until it has a place in a plan. */
   get needed(): Columns {
-    return this.knownNeeded ?? this.columns;
+    const { placed } = this;
+    return (this.knownNeeded ??=
+      placed && placed !== this.produced ? placed.select(this.columns) : this.columns);
   }
 
-  /** Gives it a place in a plan. Rules that read `needed` get another look if that changed. */
-  place(needed: Columns): void {
-    const before = this.knownNeeded;
-    if (before && isSameList(before, needed)) return;
-    this.knownNeeded = needed;
-    this.settled = 0;
-    this.inputNeeds = undefined;
+  get neededSet(): ColumnSet {
+    return this.placed ?? this.produced;
+  }
+
+  /**
+   * Gives it a place in a plan, where those of its columns are needed that are `wanted`. Rules get another look if
+   * that changed. A caller that has them `listed` may give their order.
+   */
+  place(wanted: ColumnSet, listed?: Columns): void {
+    const needed = this.produced.intersection(wanted);
+    if (!this.placed?.equals(needed)) {
+      this.placed = needed;
+      this.settled = 0;
+      this.wantedBelow = undefined;
+      this.knownNeeded = undefined;
+    }
+    if (listed) this.knownNeeded = listed;
+  }
+
+  /** The same operator in the same place, over other inputs. */
+  over(inputs: readonly Rel[]): Rel {
+    const rel = this.planning.rel(withInputs(this.node, inputs));
+    rel.knownInputs = inputs;
+    rel.place(this.neededSet);
+    // Under `Apply` and `With`, what one input needs depends on the other.
+    if (this.kind !== "Apply" && this.kind !== "With") rel.wantedBelow = this.wantedBelow;
+    return rel;
   }
 
   /** The nodes that a pattern may match here: in the memo, every expression of the group. */
@@ -159,15 +202,16 @@ export abstract class Rel {
   }
 
   abstract get columns(): Columns;
+  /** `columns`, without listing those of its inputs. */
+  abstract get produced(): ColumnSet;
   abstract get free(): Columns;
   abstract get notNull(): Columns;
   abstract get holds(): Conjuncts;
   abstract get wholeTable(): Table | undefined;
   abstract unique(columns: Columns): boolean;
 
-  /** `columns.includes(column)`, which a group of joins answers without listing its columns. */
   produces(column: Column): boolean {
-    return this.columns.includes(column);
+    return this.produced.has(column);
   }
 }
 

@@ -1,18 +1,29 @@
 import type { Columns } from "./column.js";
-import { columnsOf, freeOf, holdsOf, isUnique, notNullOf, wholeTableOf } from "./facts/index.js";
-import { Rel } from "./rel.js";
+import { ColumnSet } from "./column-set.js";
+import { columnsOf, freeOf, holdsOf, isUnique, notNullOf, producedOf, wholeTableOf } from "./facts/index.js";
+import { type Node, type Planning, Rel } from "./rel.js";
 import type { Conjuncts } from "./scalar.js";
 import type { Table } from "./table.js";
 
 /** A `Rel` with its facts, each derived on first use. */
 export class Relation extends Rel {
   private knownColumns: Columns | undefined = undefined;
+  protected knownProduced: ColumnSet | undefined = undefined;
   private knownFree: Columns | undefined = undefined;
   private knownNotNull: Columns | undefined = undefined;
   private knownHolds: Conjuncts | undefined = undefined;
 
+  // An implicit constructor would spread its arguments, and could not be inlined.
+  constructor(planning: Planning, node: Node | undefined) {
+    super(planning, node);
+  }
+
   get columns(): Columns {
     return (this.knownColumns ??= columnsOf(this));
+  }
+
+  get produced(): ColumnSet {
+    return (this.knownProduced ??= producedOf(this));
   }
 
   get free(): Columns {
@@ -32,6 +43,6 @@ export class Relation extends Rel {
   }
 
   unique(columns: Columns): boolean {
-    return isUnique(this, columns);
+    return isUnique(this, ColumnSet.of(columns));
   }
 }

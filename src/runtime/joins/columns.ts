@@ -1,7 +1,7 @@
 import type { Column, Columns } from "../algebra/column.js";
-import type { Conjuncts } from "../algebra/scalar.js";
+import type { ColumnSet } from "../algebra/column-set.js";
 import type { Rel } from "../algebra/rel.js";
-import { conjunctColumns } from "../algebra/scalars/index.js";
+import { conjunctColumns, scalarColumns } from "../algebra/scalars/index.js";
 import { grown } from "../lists/short.js";
 import type { EqualColumns } from "./equalities.js";
 import type { JoinGraph } from "./graph.js";
@@ -24,13 +24,15 @@ interface Entry<S> {
 
 /** Which columns each set of a region's leaves has, and which it must carry. */
 export class RegionColumns<S> {
+  /** What the joins read, and the plan above them. */
+  readonly wanted: ColumnSet;
   private readonly sets: Sets<S>;
   /** By column id. */
   private readonly entries: (Entry<S> | undefined)[];
   private readonly scratch: Column[] = [];
   private readonly carried: readonly Entry<S>[];
 
-  constructor({ sets, edges }: JoinGraph<S>, leaves: readonly Rel[], output: Columns) {
+  constructor({ sets, edges }: JoinGraph<S>, leaves: readonly Rel[], output: ColumnSet) {
     this.sets = sets;
     this.entries = Array<Entry<S> | undefined>(edges.leafOf.length);
     const all: Entry<S>[] = [];
@@ -41,9 +43,9 @@ export class RegionColumns<S> {
         for (const entry of all) if (sets.contains(join.right, entry.source)) entry.droppedBy ??= needs;
       }
       if (join.mark) all.push(this.enter(join.mark, needs));
-      this.read(join.on, needs);
+      this.read(conjunctColumns(join.on), needs);
     }
-    for (const { conjunct, needs } of edges.conditions) this.read([conjunct], needs);
+    for (const { conjunct, needs } of edges.conditions) this.read(scalarColumns(conjunct), needs);
     for (const equal of edges.equalities) {
       let earlier = sets.empty;
       for (const { column, leaf } of equal.members) {
@@ -56,11 +58,15 @@ export class RegionColumns<S> {
         earlier = sets.or(earlier, sets.of(leaf));
       }
     }
-    for (const { id } of output) {
-      const entry = this.entries[id];
-      if (entry) entry.isOutput = true;
+    let carried = 0;
+    this.wanted = output;
+    for (const entry of all) {
+      entry.isOutput = output.has(entry.column);
+      if (!entry.isOutput && !entry.equal && entry.readUntil === sets.empty) continue;
+      all[carried++] = entry;
+      this.wanted = this.wanted.with(entry.column);
     }
-    this.carried = all.filter((entry) => entry.isOutput || entry.equal || entry.readUntil !== sets.empty);
+    this.carried = carried === all.length ? all : all.slice(0, carried);
   }
 
   private enter(column: Column, source: S): Entry<S> {
@@ -76,8 +82,8 @@ export class RegionColumns<S> {
     });
   }
 
-  private read(on: Conjuncts, until: S): void {
-    for (const { id } of conjunctColumns(on)) {
+  private read(columns: Columns, until: S): void {
+    for (const { id } of columns) {
       const entry = this.entries[id];
       if (entry) entry.readUntil = this.sets.or(entry.readUntil, until);
     }

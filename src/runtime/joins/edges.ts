@@ -1,7 +1,7 @@
-import type { Column } from "../algebra/column.js";
+import type { Column, Columns } from "../algebra/column.js";
+import type { Join } from "../algebra/operators.js";
 import type { Rel } from "../algebra/rel.js";
 import { conjunctColumns, scalarColumns } from "../algebra/scalars/index.js";
-import { concat } from "../lists/short.js";
 import { type ConflictRule, conflictRules, readOrAll, requirement, type WrittenJoin } from "./conflicts.js";
 import { closeEqualities, type Condition, type EqualColumns } from "./equalities.js";
 import type { JoinTree, Region } from "./region.js";
@@ -30,47 +30,91 @@ export interface Edges<S> {
 }
 
 export function edgesOf<S>(sets: Sets<S>, region: Region): Edges<S> {
-  const { leaves } = region;
-  const leafOf = Array<number | undefined>((leaves[0] as Rel).planning.columnCount);
-  for (let leaf = 0; leaf < leaves.length; leaf++)
-    for (const { id } of (leaves[leaf] as Rel).columns) leafOf[id] = leaf;
-  const leavesRead = (columns: readonly Column[]): S => {
-    let reads = sets.empty;
-    for (const { id } of columns) if (leafOf[id] !== undefined) reads = sets.or(reads, sets.of(leafOf[id]));
-    return reads;
-  };
-  const joins: WrittenJoin<S>[] = [];
-  const notInner: WrittenJoin<S>[] = [];
-  const conditions: Condition<S>[] = [];
-  const operations: Operation<S>[] = [];
-  const products: (readonly S[])[] = [];
+  const { conditions, operations, products, leafOf } = new WrittenEdges(sets, region);
+  const closed = closeEqualities(sets, region, conditions, leafOf);
+  return { conditions: closed.conditions, equalities: closed.equalities, operations, products, leafOf };
+}
 
-  /** The leaves of a subtree, as the parts that its topmost run of inner joins puts together. */
-  const visit = (tree: JoinTree): readonly S[] => {
-    if (typeof tree === "number") return [sets.of(tree)];
-    const { joinKind: kind, on, mark } = tree.join;
-    const leftParts = visit(tree.left);
-    const rightParts = visit(tree.right);
-    const left = unionOf(sets, leftParts);
-    const right = unionOf(sets, rightParts);
-    const all = sets.or(left, right);
-    const reads = sets.and(leavesRead(conjunctColumns(on)), all);
-    const join = { kind, on, mark, left, right, reads, node: tree.join };
-    const rules = conflictRules(sets, join, kind === "Inner" ? notInner : joins);
-    joins.push(join);
-    if (kind === "Inner") {
-      for (const conjunct of on) {
-        const own = sets.and(leavesRead(scalarColumns(conjunct)), all);
-        const connects = sets.overlap(own, left) && sets.overlap(own, right);
-        const needs = !connects ? all : rules.length > 0 ? requirement(sets, own, rules).leaves : own;
-        conditions.push({ conjunct, reads: connects ? own : sets.empty, needs });
-      }
-      return concat(leftParts, rightParts);
+/** The edges that a region's written tree gives. */
+class WrittenEdges<S> {
+  readonly conditions: Condition<S>[] = [];
+  readonly operations: Operation<S>[] = [];
+  readonly products: (readonly S[])[] = [];
+  readonly leafOf: (number | undefined)[];
+  private readonly joins: WrittenJoin<S>[] = [];
+  private readonly notInner: WrittenJoin<S>[] = [];
+  /** A stack of what the open runs of inner joins put together. */
+  private readonly parts: S[] = [];
+  /** Each inner join so far has a condition on just two leaves, which rules out cross products. */
+  private isConnected = true;
+
+  constructor(
+    private readonly sets: Sets<S>,
+    private readonly region: Region,
+  ) {
+    const { leaves } = region;
+    let idLimit = 0;
+    for (let leaf = 0; leaf < leaves.length; leaf++)
+      idLimit = Math.max(idLimit, (leaves[leaf] as Rel).produced.idLimit);
+    this.leafOf = Array<number | undefined>(idLimit);
+    for (let leaf = 0; leaf < leaves.length; leaf++)
+      for (const { id } of (leaves[leaf] as Rel).columns) this.leafOf[id] = leaf;
+    this.visit(region.tree);
+    if (!this.isConnected) this.addProducts(this.parts);
+  }
+
+  /** The leaves of a subtree. */
+  private visit(tree: JoinTree): S {
+    const { sets, parts } = this;
+    if (typeof tree === "number") {
+      const leaf = sets.of(this.region.positions[tree] as number);
+      parts.push(leaf);
+      return leaf;
     }
-    addProducts(leftParts);
-    addProducts(rightParts);
-    notInner.push(join);
-    if (mark) leafOf[mark.id] = sets.lowest(right);
+    const leftStart = parts.length;
+    const left = this.visit(tree.left);
+    const rightStart = parts.length;
+    const right = this.visit(tree.right);
+    const all = sets.or(left, right);
+    if (tree.join.joinKind === "Inner") this.addConditions(tree.join, left, right);
+    else {
+      const rightParts = parts.splice(rightStart);
+      const leftParts = parts.splice(leftStart, Infinity, all);
+      if (!this.isConnected) [leftParts, rightParts].forEach((side) => this.addProducts(side));
+      this.addOperation(tree.join, left, right);
+    }
+    return all;
+  }
+
+  private addConditions(node: Join<Rel>, left: S, right: S): void {
+    const { sets } = this;
+    const { on } = node;
+    const all = sets.or(left, right);
+    const join = { kind: node.joinKind, on, mark: undefined, left, right, reads: sets.empty, node };
+    const rules = this.notInner.length > 0 ? conflictRules(sets, join, this.notInner) : undefined;
+    let isConnected = false;
+    for (const conjunct of on) {
+      const columns = scalarColumns(conjunct);
+      const own = sets.and(this.leavesOf(columns), all);
+      const connects = sets.overlap(own, left) && sets.overlap(own, right);
+      const needs = !connects ? all : rules?.length ? requirement(sets, own, rules).leaves : own;
+      this.conditions.push({ conjunct, reads: connects ? own : sets.empty, needs });
+      join.reads = sets.or(join.reads, own);
+      isConnected ||= connects && columns.length === 2;
+    }
+    this.joins.push(join);
+    this.isConnected &&= isConnected;
+  }
+
+  private addOperation(node: Join<Rel>, left: S, right: S): void {
+    const { sets, operations } = this;
+    const { joinKind: kind, on, mark } = node;
+    const reads = sets.and(this.leavesOf(conjunctColumns(on)), sets.or(left, right));
+    const join = { kind, on, mark, left, right, reads, node };
+    const rules = conflictRules(sets, join, this.joins);
+    this.joins.push(join);
+    this.notInner.push(join);
+    if (mark) this.leafOf[mark.id] = sets.lowest(right);
     // Moved below a join that drops rows, `Single` could fail on a row that the query never sees.
     const least = sets.or(
       kind === "Single" ? left : readOrAll(sets, reads, left),
@@ -85,17 +129,22 @@ export function edgesOf<S>(sets: Sets<S>, region: Region): Edges<S> {
       needs,
       rules: open,
     });
-    return [all];
-  };
+  }
 
-  const addProducts = (parts: readonly S[]): void => {
-    const components = connect(sets, parts, conditions);
-    if (components.length > 1) products.push(components);
-  };
+  private leavesOf(columns: Columns): S {
+    const { sets, leafOf } = this;
+    let reads = sets.empty;
+    for (let at = 0; at < columns.length; at++) {
+      const leaf = leafOf[(columns[at] as Column).id];
+      if (leaf !== undefined) reads = sets.or(reads, sets.of(leaf));
+    }
+    return reads;
+  }
 
-  addProducts(visit(region.tree));
-  const closed = closeEqualities(sets, region, conditions, leafOf);
-  return { conditions: closed.conditions, equalities: closed.equalities, operations, products, leafOf };
+  private addProducts(parts: readonly S[]): void {
+    const components = connect(this.sets, parts, this.conditions);
+    if (components.length > 1) this.products.push(components);
+  }
 }
 
 /** Merges parts for as long as a condition joins exactly two of them. */

@@ -4,7 +4,7 @@ import type { Conjuncts, Scalar } from "../algebra/scalar.js";
 import { equatedColumns } from "../algebra/scalars/implication.js";
 import { compareExactly, kindOfType } from "../algebra/types.js";
 import { compareKeys } from "../lists/methods.js";
-import { concat, grown, sort } from "../lists/short.js";
+import { emptyList, grown, sort } from "../lists/short.js";
 import type { Region } from "./region.js";
 import type { Sets } from "./sets.js";
 
@@ -16,12 +16,24 @@ export interface Condition<S> {
   readonly needs: S;
 }
 
+interface Member {
+  readonly column: Column;
+  readonly leaf: number;
+}
+
 /** Columns of different leaves that inner joins make equal. Any two of them may be joined. */
 export interface EqualColumns<S> {
   /** Keys first. A set of leaves is represented by its first member. */
-  readonly members: readonly { readonly column: Column; readonly leaf: number }[];
+  readonly members: readonly Member[];
   readonly leaves: S;
   readonly written: Conjuncts;
+}
+
+/** `EqualColumns` under construction. */
+interface Class<S> {
+  members: Member[];
+  leaves: S;
+  written: Scalar[];
 }
 
 /** Moves the equalities that may be applied anywhere out of the conditions, into classes. */
@@ -31,64 +43,75 @@ export function closeEqualities<S>(
   all: readonly Condition<S>[],
   leafOf: readonly (number | undefined)[],
 ): { readonly conditions: readonly Condition<S>[]; readonly equalities: readonly EqualColumns<S>[] } {
-  interface Class {
-    members: { readonly column: Column; readonly leaf: number }[];
-    written: readonly Condition<S>[];
-  }
-  const classes: Class[] = [];
-  const classOf = Array<Class | undefined>(leafOf.length);
-  const enter = (column: Column, into: Class): Class => {
-    into.members = grown(into.members, { column, leaf: leafOf[column.id] as number });
-    return (classOf[column.id] = into);
-  };
-  const conditions: Condition<S>[] = [];
+  const classes: Class<S>[] = [];
+  const classOf = Array<Class<S> | undefined>(leafOf.length);
+  let conditions = emptyList<Condition<S>>();
   for (const condition of all) {
-    const sides = condition.reads === condition.needs ? equatedColumns(condition.conjunct) : undefined;
+    const { conjunct, reads, needs } = condition;
+    const sides = reads === needs ? equatedColumns(conjunct) : undefined;
     if (!sides || !comparesExactly(sides[0], sides[1])) {
-      conditions.push(condition);
+      conditions = grown(conditions, condition);
       continue;
     }
     // Columns stay in the order of their first mention.
     const known = classOf[sides[1].id] && !classOf[sides[0].id] ? sides[1] : sides[0];
     const other = known === sides[0] ? sides[1] : sides[0];
     let joint = classOf[known.id];
-    if (!joint) classes.push((joint = enter(known, { members: [], written: [] })));
-    const absorbed = classOf[other.id];
-    if (!absorbed) enter(other, joint);
-    else if (absorbed !== joint) {
-      for (const { column } of absorbed.members.splice(0)) enter(column, joint);
-      joint.written = concat(joint.written, absorbed.written);
+    if (!joint) {
+      const members = [{ column: known, leaf: leafOf[known.id] as number }];
+      classes.push((joint = classOf[known.id] = { members, leaves: sets.empty, written: emptyList() }));
     }
-    joint.written = grown(joint.written as Condition<S>[], condition);
+    const absorbed = classOf[other.id];
+    if (!absorbed) {
+      joint.members = grown(joint.members, { column: other, leaf: leafOf[other.id] as number });
+      classOf[other.id] = joint;
+    } else if (absorbed !== joint) absorb(joint, absorbed, classOf);
+    joint.written = grown(joint.written, conjunct);
   }
 
-  const equalities: EqualColumns<S>[] = [];
-  for (const { members, written } of classes) {
-    if (members.length === 0) continue;
-    let leaves = sets.empty;
+  let equalities = emptyList<EqualColumns<S>>();
+  for (const equal of classes) {
+    const { members, written } = equal;
     let repeatsLeaf = false;
     for (const { leaf } of members) {
-      repeatsLeaf ||= sets.has(leaves, leaf);
-      leaves = sets.or(leaves, sets.of(leaf));
+      repeatsLeaf ||= sets.has(equal.leaves, leaf);
+      equal.leaves = sets.or(equal.leaves, sets.of(leaf));
     }
     // With two columns of one leaf, one equality for each join would leave those two unequal.
-    if (repeatsLeaf) for (const condition of written) conditions.push(condition);
-    else {
+    if (repeatsLeaf) conditions = conditions.concat(conditionsOf(written, all));
+    else if (members.length > 0) {
       if (!region.isAsWritten) keysFirst(members, region.leaves);
-      equalities.push({ members, leaves, written: written.map(({ conjunct }) => conjunct) });
+      equalities = grown(equalities, equal);
     }
   }
-  sort(equalities, (a, b) => compareKeys(a.leaves, b.leaves) || compareKeys(nameOf(a), nameOf(b)));
-  return { conditions, equalities };
+  return { conditions, equalities: sort(equalities, byLeaves) };
 }
 
-function keysFirst(members: EqualColumns<unknown>["members"][number][], leaves: readonly Rel[]): void {
-  const keys = members.length > 2 ? members.filter(({ column, leaf }) => leaves[leaf]?.unique([column])) : [];
-  sort(members, (a, b) => Number(keys.includes(b)) - Number(keys.includes(a)) || a.leaf - b.leaf);
+function absorb<S>(joint: Class<S>, absorbed: Class<S>, classOf: (Class<S> | undefined)[]): void {
+  for (const member of absorbed.members.splice(0)) {
+    joint.members.push(member);
+    classOf[member.column.id] = joint;
+  }
+  joint.written = joint.written.concat(absorbed.written);
 }
 
-function nameOf({ members }: EqualColumns<unknown>): string {
-  return members[0]?.column.name ?? "";
+function conditionsOf<S>(conjuncts: Conjuncts, all: readonly Condition<S>[]): Condition<S>[] {
+  return conjuncts.map((written) => all.find(({ conjunct }) => conjunct === written) as Condition<S>);
+}
+
+function keysFirst(members: Member[], leaves: readonly Rel[]): void {
+  sort(members, byLeaf);
+  if (members.length === 2) return;
+  const keys = members.filter(({ column, leaf }) => leaves[leaf]?.unique([column]));
+  sort(members, (a, b) => Number(keys.includes(b)) - Number(keys.includes(a)));
+}
+
+function byLeaf(a: Member, b: Member): number {
+  return a.leaf - b.leaf;
+}
+
+function byLeaves(a: EqualColumns<unknown>, b: EqualColumns<unknown>): number {
+  return compareKeys(a.leaves, b.leaves) || compareKeys(a.members[0]?.column.name, b.members[0]?.column.name);
 }
 
 /** Equality is not transitive across a cast that rounds or parses. */

@@ -1,7 +1,7 @@
 import { INVALID, type JoinGraph } from "./graph.js";
 import { linearize, type WeightedEdge } from "./linearize.js";
 import { Pairs } from "./pairs.js";
-import type { JoinTree } from "./region.js";
+import type { JoinTree, Region } from "./region.js";
 import { leavesOf, type SetKey, type Sets } from "./sets.js";
 
 // Past the budget: linearized dynamic programming (Neumann and Radke, 2018). Estimates pick a few good orders
@@ -17,7 +17,7 @@ const MOST_LEAVES_FOR_GREEDY = 40;
 /** In a dense graph, only about this many edges are estimated for the spanning tree. */
 const MOST_EDGES = 6_000;
 
-export function approximate<S>(graph: JoinGraph<S>, written: JoinTree, rowsOf: (set: S) => number): Pairs<S> {
+export function approximate<S>(graph: JoinGraph<S>, written: Region, rowsOf: (set: S) => number): Pairs<S> {
   const { sets, size } = graph;
   const pairs = new Pairs(graph);
   const orders = Math.max(1, Math.min(MOST_ORDERS, Math.floor(PAIRS / (size ** 3 / 6))));
@@ -95,15 +95,15 @@ function greedy<S>(graph: JoinGraph<S>, rowsOf: (set: S) => number): Joins<S> | 
   return joins;
 }
 
-function joinsOf<S>(sets: Sets<S>, written: JoinTree): Joins<S> {
+function joinsOf<S>(sets: Sets<S>, written: Region): Joins<S> {
   const joins: (readonly [S, S])[] = [];
   const visit = (tree: JoinTree): S => {
-    if (typeof tree === "number") return sets.of(tree);
+    if (typeof tree === "number") return sets.of(written.positions[tree] as number);
     const sides = [visit(tree.left), visit(tree.right)] as const;
     joins.push(sides);
     return sets.or(...sides);
   };
-  visit(written);
+  visit(written.tree);
   return joins;
 }
 

@@ -4,7 +4,7 @@ import { concat, grown } from "../lists/short.js";
 import type { Rule } from "../model/rules.js";
 import type { Column, Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
-import type { Node } from "../algebra/rel.js";
+import { kindBits, type Node, type Planning, type Rel } from "../algebra/rel.js";
 import { Relation } from "../algebra/relation.js";
 import type { RowFacts } from "../properties/property.js";
 
@@ -17,6 +17,7 @@ export interface Expression {
 
 export const NOBODY: readonly Rule[] = [];
 const NONE: readonly never[] = [];
+const EXTENSION = kindBits(["Extension"]);
 
 /** A memo group: plans that give the same rows. */
 export class Group extends Relation implements RowFacts {
@@ -29,6 +30,17 @@ export class Group extends Relation implements RowFacts {
   /** Of what holds: the pairs of equal columns, and the columns that have one value. */
   private equalities: readonly (readonly [Column, Column])[] | undefined = undefined;
   private constants: Columns | undefined = undefined;
+
+  constructor(planning: Planning, node: Node | undefined) {
+    super(planning, node);
+  }
+
+  /** Takes over from the relation that it was made of. */
+  succeed(rel: Rel): void {
+    // The meaning of a declared operator has columns of its own in each place.
+    if (!(this.planning.kinds & EXTENSION)) this.knownProduced = rel.produced;
+    this.place(rel.neededSet, rel.needed);
+  }
 
   add(node: Node, builtBy: readonly Rule[]): void {
     this.stored = concat(this.stored, [{ node, builtBy }]);

@@ -1,4 +1,5 @@
 import type { Column, Columns } from "../algebra/column.js";
+import { ColumnSet } from "../algebra/column-set.js";
 import type { Join } from "../algebra/operators.js";
 import type { Node, Planning, Rel } from "../algebra/rel.js";
 import type { RegionColumns } from "../joins/columns.js";
@@ -62,6 +63,10 @@ export class JoinGroup<S = unknown> extends Group {
     if (this.wasAskedNeeded) this.knownNeeded = needed;
     this.wasAskedNeeded = true;
     return needed;
+  }
+
+  override get neededSet(): ColumnSet {
+    return ColumnSet.of(this.needed);
   }
 
   override produces(column: Column): boolean {

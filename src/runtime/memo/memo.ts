@@ -12,9 +12,10 @@ import { RegionSpace } from "./space.js";
 import type { Model } from "../model/model.js";
 import type { Rule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
-import { type Extension, mapInputs } from "../algebra/operators.js";
+import { ColumnSet } from "../algebra/column-set.js";
+import { type Extension, withInputs } from "../algebra/operators.js";
 import type { Node, Rel } from "../algebra/rel.js";
-import { inputNeeds } from "../rewrite/needed.js";
+import { wantedOfInput } from "../rewrite/needed.js";
 import { Group, NOBODY } from "./group.js";
 
 const MOST_TABLES = 1_000;
@@ -45,10 +46,16 @@ export class Memo {
     return this.spaces.reduce((count, space) => count + space.pairs.count, 0);
   }
 
-  insert(rel: Rel, needed: Columns, builtBy: readonly Rule[] = NOBODY, underFilter = false): Group {
+  /** The root carries the query's columns in the query's order. */
+  insertRoot(root: Rel, needed: Columns): Group {
+    root.place(ColumnSet.of(needed), needed);
+    return this.insert(root, root.neededSet);
+  }
+
+  insert(rel: Rel, needed: ColumnSet, builtBy: readonly Rule[] = NOBODY, underFilter = false): Group {
     if (rel instanceof Group) return rel;
     if (this.options.reordersJoins && builtBy === NOBODY && isReorderable(rel)) {
-      const region = regionOf(rel, (part) => part instanceof Group, this.options.estimatesFromFirst);
+      const region = regionOf(rel, isGroup, this.options.estimatesFromFirst);
       if (region.leaves.length > MOST_TABLES) {
         throw new CostcError(
           `the query joins ${region.leaves.length} tables at once, and the limit is ${MOST_TABLES}`,
@@ -62,7 +69,7 @@ export class Memo {
     }
     const node = this.overGroups(rel, needed, builtBy, underFilter);
     const group = new Group(rel.planning, node);
-    group.place(needed);
+    group.succeed(rel);
     group.isCounted =
       builtBy === NOBODY && !underFilter && rel.kind !== "Project" && onlyJoinsAndFilters(group);
     this.groups.push(group);
@@ -73,7 +80,7 @@ export class Memo {
   /** Records that `rel` gives the group's rows. */
   addAlternative(group: Group, rel: Rel, builtBy: readonly Rule[]): void {
     if (!(rel instanceof Group))
-      this.addNode(group, this.overGroups(rel, group.needed, builtBy, false), builtBy);
+      this.addNode(group, this.overGroups(rel, group.neededSet, builtBy, false), builtBy);
     else if (rel !== group && !group.equivalents.includes(rel))
       group.equivalents = [...group.equivalents, rel];
   }
@@ -93,25 +100,23 @@ export class Memo {
     this.addAlternative(group, meaning, builtBy);
   }
 
-  private overGroups(rel: Rel, needed: Columns, builtBy: readonly Rule[], underFilter: boolean): Node {
+  private overGroups(rel: Rel, needed: ColumnSet, builtBy: readonly Rule[], underFilter: boolean): Node {
     const node = rel.node;
     rel.place(needed);
-    if (rel.inputs.length === 0) return node;
-    const needs = rel.inputNeeds ?? inputNeeds(rel, needed);
+    const { inputs } = rel;
+    if (inputs.length === 0) return node;
     const filtered = rel.kind === "Filter" || (rel.kind === "Project" && underFilter);
-    let next = 0;
-    return mapInputs(node, (input) => {
-      const group = this.insert(input, needs[next++] as Columns, builtBy, filtered);
-      if (next === 1 && rel.is("With")) rel.planning.ctes.set(rel.node.name, group);
-      return group;
-    });
+    const groups = Array<Rel>(inputs.length);
+    for (let at = 0; at < inputs.length; at++) {
+      const group = (groups[at] = this.insert(inputs[at] as Rel, wantedOfInput(rel, at), builtBy, filtered));
+      if (at === 0 && rel.is("With")) rel.planning.ctes.set(rel.node.name, group);
+    }
+    return withInputs(node, groups);
   }
 
-  private spaceOf<S>(sets: Sets<S>, region: Region, needed: Columns): RegionSpace<S> {
+  private spaceOf<S>(sets: Sets<S>, region: Region, needed: ColumnSet): RegionSpace<S> {
     const graph = new JoinGraph(sets, region.leaves.length, edgesOf(sets, region));
-    return new RegionSpace(this.model.planning, graph, region.leaves, needed, (leaf, columns) =>
-      this.insert(leaf, columns),
-    );
+    return new RegionSpace(this.model.planning, graph, region.leaves, needed, this);
   }
 
   /**
@@ -119,14 +124,14 @@ export class Memo {
    * chains would dwarf the search, unless they are the joins that it looks at anyway. The order comes from
    * estimates alone, so weights and budgets still have no say in them.
    */
-  private inJoinOrder(region: Region, needed: Columns): Region {
+  private inJoinOrder(region: Region, needed: ColumnSet): Region {
     const space = this.spaceOf(wideSets, region, needed);
     const [order] = linearOrders(space.graph, (set) => this.model.estimates.rows.get(space.group(set)));
-    const grouped = { leaves: space.leaves, tree: region.tree };
+    const grouped = { ...region, leaves: space.leaves, isAsWritten: false };
     return order ? reordered(grouped, order) : grouped;
   }
 
-  private insertRegion<S>(sets: Sets<S>, region: Region, needed: Columns): Group | undefined {
+  private insertRegion<S>(sets: Sets<S>, region: Region, needed: ColumnSet): Group | undefined {
     const space = this.spaceOf(sets, region, needed);
     const pairs = this.pairsOf(space, region);
     // Conditions written in odd places can leave no valid order but the written one.
@@ -148,8 +153,12 @@ export class Memo {
     const all = enumerate(graph, budget);
     if (all) return all;
     this.cutShortBy.add(`the order of ${graph.size} joined tables`);
-    return approximate(graph, region.tree, (set) => this.model.estimates.rows.get(space.group(set)));
+    return approximate(graph, region, (set) => this.model.estimates.rows.get(space.group(set)));
   }
+}
+
+function isGroup(rel: Rel): boolean {
+  return rel instanceof Group;
 }
 
 function onlyJoinsAndFilters(rel: Rel): boolean {

@@ -25,7 +25,7 @@ export class Questions implements MemoQuestions {
     const alike = this.known.get(key) ?? [];
     let group = alike.find(([other]) => same(other, rel))?.[1];
     if (!group) {
-      group = this.memo.insert(rel, rel.columns);
+      group = this.memo.insert(rel, rel.produced);
       this.known.set(key, [...alike, [rel, group]]);
       this.made.add(group);
     }

@@ -1,4 +1,5 @@
 import type { Column, Columns } from "../algebra/column.js";
+import type { ColumnSet } from "../algebra/column-set.js";
 import type { Join } from "../algebra/operators.js";
 import type { Planning } from "../algebra/rel.js";
 import type { Rel } from "../algebra/rel.js";
@@ -23,7 +24,7 @@ export class RegionSpace<S> implements JoinSpace<S> {
   private readonly equals: Columns[] = [];
   private readonly constants: boolean[] = [];
   /** The groups that were made for an estimate, before their pairs were known or without any. */
-  private readonly estimated = new Map<SetKey, JoinGroup<S>>();
+  private estimated: Map<SetKey, JoinGroup<S>> | undefined = undefined;
   /** By the index of a set in `pairs`, as is the cache of masks. */
   private indexed: Group[] = [];
   private keyed: S[] = [];
@@ -34,17 +35,15 @@ export class RegionSpace<S> implements JoinSpace<S> {
     readonly planning: Planning,
     readonly graph: JoinGraph<S>,
     leaves: readonly Rel[],
-    output: Columns,
-    toGroup: (leaf: Rel, needed: Columns) => Group,
+    output: ColumnSet,
+    memo: { insert(leaf: Rel, needed: ColumnSet): Group },
   ) {
     const { sets } = graph;
     this.columns = new RegionColumns(graph, leaves, output);
-    this.leaves = leaves.map((leaf, i) => toGroup(leaf, this.columns.needed(sets.of(i))));
-    this.padded = graph.edges.operations.reduce(
-      (padded, { join }) =>
-        sets.or(padded, join.kind === "Full" ? sets.or(join.left, join.right) : join.right),
-      sets.empty,
-    );
+    this.leaves = leaves.map((leaf) => memo.insert(leaf, this.columns.wanted));
+    this.padded = sets.empty;
+    for (const { join } of graph.edges.operations)
+      this.padded = sets.or(this.padded, join.kind === "Full" ? sets.or(join.left, join.right) : join.right);
   }
 
   get isDeep(): boolean {
@@ -82,7 +81,7 @@ export class RegionSpace<S> implements JoinSpace<S> {
     const known = this.find(set);
     if (known) return known;
     const group = new JoinGroup(this, set);
-    this.estimated.set(this.graph.sets.key(set), group);
+    (this.estimated ??= new Map()).set(this.graph.sets.key(set), group);
     return group;
   }
 
@@ -95,7 +94,7 @@ export class RegionSpace<S> implements JoinSpace<S> {
   }
 
   private findEstimated(set: S): JoinGroup<S> | undefined {
-    return this.estimated.size > 0 ? this.estimated.get(this.graph.sets.key(set)) : undefined;
+    return this.estimated?.get(this.graph.sets.key(set));
   }
 
   groupAt(index: number): Group {
@@ -177,7 +176,10 @@ export class RegionSpace<S> implements JoinSpace<S> {
   private splitKnownParts(set: S): S {
     const { sets } = this.graph;
     const leaves = this.leaves.map((_, leaf) => sets.of(leaf));
-    const joins = [...this.estimated.values(), ...this.indexed.slice(leaves.length)] as JoinGroup<S>[];
+    const joins = [
+      ...(this.estimated?.values() ?? []),
+      ...this.indexed.slice(leaves.length),
+    ] as JoinGroup<S>[];
     for (const part of [...leaves, ...joins.map((group) => group.set)]) {
       const rest = sets.without(set, part);
       if (

@@ -62,6 +62,8 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
   readonly outputClauses: readonly Clause[];
   // Each rule and cost has a class of its own, in which finding a method takes a look-up. None reads `this`.
   readonly match: R["match"];
+  readonly details: R["details"];
+  readonly inputNames: readonly string[];
   private readonly arities: R["arities"];
   private readonly ownFormulas: readonly NonNullable<CostFormula<Model>["own"]>[];
   private readonly inputsFormulas: readonly NonNullable<CostFormula<Model>["inputs"]>[];
@@ -121,6 +123,8 @@ export class PhysicalOperator<R extends Implementation<Model> = Implementation<M
     this.discounts = rule.inputs.map((input) => discounted.includes(input));
     this.constrainsInputs = this.inputClauses.flat().some(({ kind }) => kind !== "keep");
     this.match = rule.match;
+    this.details = rule.details;
+    this.inputNames = rule.inputs;
     this.arities = rule.arities;
     this.ownFormulas = formulas.flatMap(({ own }) => own ?? []);
     this.inputsFormulas = formulas.flatMap(({ inputs }) => inputs ?? []);

@@ -1,7 +1,9 @@
 import { toExpanded, toPlan, toRel } from "../algebra/convert.js";
+import { outputs } from "../algebra/facts/columns.js";
 import { inputsOf, type Query } from "../algebra/operators.js";
+import { distinctColumns, withSummaries } from "../algebra/scalars/summary.js";
 import { compareKeys } from "../lists/methods.js";
-import { distinct } from "../lists/sets.js";
+import { concat } from "../lists/short.js";
 import type { ModelDefinition } from "../model/definition.js";
 import { LinkedModel } from "../model/link.js";
 import { type Param, assignedParams, paramsOf, resolveParams } from "../model/params.js";
@@ -41,14 +43,15 @@ function plannerOf(linked: LinkedModel): Planner {
     const model = chosen.start(valuesOf(variant));
     model.planning.query = query;
     const root = toRel(model.planning, operators, query.root);
-    const needed = distinct([...query.output, ...query.order].map(({ column }) => column));
+    const needed = distinctColumns(concat(outputs(query.output), outputs(query.order)));
     return { linked: chosen, phases, query, root, needed, model };
   };
 
   return {
     model: info,
-    plan: (query, options = {}) => optimize(pose(query, options), options) as Plan,
-    price: (query, plan, keep, options = {}) => optimize(pose(query, options), options, { plan, keep }),
+    plan: (query, options = {}) => withSummaries(() => optimize(pose(query, options), options)) as Plan,
+    price: (query, plan, keep, options = {}) =>
+      withSummaries(() => optimize(pose(query, options), options, { plan, keep })),
     params(variant) {
       rulesOf(variant);
       return byName(valuesOf(variant));
@@ -69,7 +72,7 @@ function plannerOf(linked: LinkedModel): Planner {
       const { model, phases, root, needed } = pose(query, options);
       const rules = options.rewrites ? inOrder(phases, options.rewrites) : phases;
       const history = new History(root, false, options.observer);
-      return { ...query, root: toPlan(rewrite(model, rules, history, root, needed)) };
+      return { ...query, root: toPlan(withSummaries(() => rewrite(model, rules, history, root, needed))) };
     },
     fire(rule, query, variant) {
       const { model, root, needed } = pose(query, variant);
@@ -78,7 +81,7 @@ function plannerOf(linked: LinkedModel): Planner {
     expand: (query, variant) => ({ ...query, root: toExpanded(pose(query, variant).root) }),
     meaningOf(node, firstId) {
       const { model, root } = pose({ root: node, output: [], order: [] });
-      model.planning.columnCount = Math.max(model.planning.columnCount, firstId);
+      model.planning.reserveColumns(() => firstId);
       return toPlan(root.meaning, (part) => inputsOf(node)[root.inputs.indexOf(part)]);
     },
     facts: (root) => pose({ root, output: [], order: [] }).root,

@@ -6,11 +6,12 @@ import type { Model } from "../model/model.js";
 import type { Implementation, Match, Matches } from "../model/physicals.js";
 import type { ScalarRule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
+import { ColumnSet } from "../algebra/column-set.js";
 import { type LogicalPlan, mapScalars } from "../algebra/operators.js";
 import type { Scalar } from "../algebra/scalar.js";
 import type { Rel } from "../algebra/rel.js";
 import { checkProduces } from "../rewrite/history.js";
-import { inputNeeds } from "../rewrite/needed.js";
+import { wantedOfInput } from "../rewrite/needed.js";
 import { mapOperands, sameScalar } from "../algebra/scalars/index.js";
 import { Chains } from "../memo/chains.js";
 import type { Wants } from "../properties/property.js";
@@ -30,13 +31,12 @@ export function fire(
 ): LogicalPlan[] {
   const firing = firingOf(linked, name);
   const all: Rel[] = [];
-  const place = (rel: Rel, wanted: Columns): void => {
+  const place = (rel: Rel, wanted: ColumnSet): void => {
     rel.place(wanted);
     all.push(rel);
-    const needs = inputNeeds(rel, wanted);
-    rel.inputs.forEach((input, i) => place(input, needs[i] as Columns));
+    rel.inputs.forEach((input, at) => place(input, wantedOfInput(rel, at)));
   };
-  place(root, needed);
+  place(root, ColumnSet.of(needed));
   return all.flatMap((rel) => {
     model.planning.matched = rel;
     return firing(model, rel, all).map((result) =>
@@ -106,8 +106,9 @@ function firePhysical(
 ): readonly LogicalPlan[] {
   const results: LogicalPlan[] = [];
   matchAt(model, operator, rel, goal, (match, inputs) => {
-    const cover = new Cover(match, inputs, operator.rule.details?.(match) ?? {});
-    results.push(cover.expression(inputs.map((input) => toPlan(input))));
+    const cover = new Cover(match, inputs.length);
+    inputs.forEach((input, at) => cover.setInput(at, input, toPlan(input)));
+    results.push(cover.expression(operator.details?.(match)));
   });
   return results;
 }

@@ -57,7 +57,7 @@ export interface ObservedOptions extends PlanOptions {
 export function optimize(problem: Problem, options: ObservedOptions, guide?: Guide): Plan | undefined {
   const { linked, phases, query, model, needed } = problem;
   const { definition } = linked;
-  const lost = needed.find((column) => !problem.root.produces(column));
+  const lost = needed.find((column) => !problem.root.columns.includes(column));
   if (lost) {
     throw new CostcError(`nothing in the query produces its column \`${lost.name}\``, {
       help: "one object stands for a column throughout a query; `toJson` and `fromJson` keep it so",
@@ -78,7 +78,7 @@ export function optimize(problem: Problem, options: ObservedOptions, guide?: Gui
     budget: options.budget ?? DEFAULT_BUDGET >> Math.min(2, linked.contextProperties.length),
     follow,
   });
-  const root = memo.insert(rewritten, needed);
+  const root = memo.insertRoot(rewritten, needed);
   if (guide?.keep === "joinTree" && memo.strayed) return undefined;
   if (linked.explores.all.length > 0 && options.explore !== false) {
     new Explorer(model, memo, linked.explores, history).run();

@@ -1,6 +1,6 @@
 import { extension } from "../algebra/extension.js";
 import { isBarrier } from "../algebra/facts/barriers.js";
-import { mapInputs } from "../algebra/operators.js";
+import { withInputs } from "../algebra/operators.js";
 import { BARRIER, isOperator, type Node, type Rel } from "../algebra/rel.js";
 
 /** The tree with each node changed, from the leaves up; the same tree if none is. */
@@ -12,13 +12,13 @@ function mapTree(rel: Rel, change: (node: Node) => Node): Rel {
     return mapped;
   });
   const kept = inputs.every((input, at) => input === rel.inputs[at]);
-  const changed = change(kept ? node : mapInputs(node, () => inputs.shift() as Rel));
+  const changed = change(kept ? node : withInputs(node, inputs));
   return changed === node ? rel : planning.rel(changed);
 }
 
 function hasBarrier(rel: Rel): boolean {
   for (const input of rel.inputs) if (hasBarrier(input)) return true;
-  return isBarrier(rel.node);
+  return rel.kind !== "Join" && rel.kind !== "Scan" && isBarrier(rel.node);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { describe, operatorOf, relationsOf } from "../algebra/describe.js";
 import { CostcError } from "../errors.js";
-import { difference, within } from "../lists/sets.js";
+import { difference } from "../lists/sets.js";
 import type { Phase, Rule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
 import type { Firing } from "../physical.js";
@@ -33,15 +33,16 @@ export class History {
   readonly fired: Rule[] = [];
   readonly trace: Firing[] = [];
 
-  private readonly growth: Growth;
+  /** Some rule that fired is not a standard one. */
+  hasOwnRules = false;
+
+  private growth: Growth | undefined = undefined;
 
   constructor(
-    original: Rel,
+    private readonly original: Rel,
     private readonly tracing: boolean,
     readonly observer?: RuleObserver,
-  ) {
-    this.growth = new Growth(original);
-  }
+  ) {}
 
   /** The standard rules guard their own growth, and are spared the measuring. */
   record(rule: Rule, phase: Firing["phase"], at: Rel, result: Rel | Scalar, before: Rel | Scalar = at): void {
@@ -50,11 +51,13 @@ export class History {
     if (this.tracing)
       this.trace.push({ rule: rule.name, phase, operator: operatorOf(at.node), relations: relationsOf(at) });
     if (this.fired.length > BUDGET) throw this.endless();
-    if (!isStandard(rule)) this.checkSize(result);
+    if (isStandard(rule)) return;
+    this.hasOwnRules = true;
+    this.checkSize(result);
   }
 
   checkSize(form: Rel | Scalar): void {
-    if (!this.growth.isExcessive(form)) return;
+    if (!(this.growth ??= new Growth(this.original)).isExcessive(form)) return;
     const recent = this.fired.slice(-RECENT);
     // The rules that came before the first of the user's have no part in it.
     throw this.blame(
@@ -93,7 +96,7 @@ function isStandard(rule: Rule): boolean {
 }
 
 export function checkProduces(rule: Rule, matched: Rel, result: Rel): void {
-  if (within(matched.needed, result.columns)) return;
+  if (result.produced.contains(matched.neededSet)) return;
   const lost = names(difference(matched.needed, result.columns));
   throw new CostcError(`${rule.name} loses ${lost}, which the plan above ${describe(matched)} needs`, {
     place: rule.place,

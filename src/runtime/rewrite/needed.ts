@@ -1,75 +1,45 @@
-import { intersection, union } from "../lists/sets.js";
-import { emptyList } from "../lists/short.js";
-import type { Column, Columns } from "../algebra/column.js";
+import { ColumnSet } from "../algebra/column-set.js";
 import { listedColumns, scalarsOf } from "../algebra/operators.js";
-import type { Rel } from "../algebra/rel.js";
+import { kindBits, type Rel } from "../algebra/rel.js";
+import type { Scalar } from "../algebra/scalar.js";
 import { scalarColumns } from "../algebra/scalars/index.js";
 
-/** By column id: the number of the last call of `inputNeeds` that wanted the column. */
-const wantedIn: number[] = [];
-let calls = 0;
+const CTE_SCAN = kindBits(["CteScan"]);
 
-/** What each of `rel.inputs` must supply, for `rel` to supply `needed`: those of its columns that `rel` mentions. */
-export function inputNeeds(rel: Rel, needed: Columns): readonly Columns[] {
-  const { node, inputs } = rel;
-  if (inputs.length === 0) return emptyList();
-  if (rel.meaning !== rel) needed = [...placeMeaning(rel, needed).values()].flat();
-  if (rel.is("With")) {
-    const { definition, body, name } = rel.node;
-    return [intersection(definition.columns, readFromCte(body, name, [])), needed];
-  }
-  // These come first, since deriving them may make columns.
-  const supplies = inputs.map(columnsOf);
-  const free = rel.is("Apply") ? rel.node.right.free : undefined;
-  calls++;
-  while (wantedIn.length < rel.planning.columnCount) wantedIn.push(0);
-  want(needed);
-  want(listedColumns(node));
-  if (free) want(free);
-  for (const scalar of scalarsOf(node)) want(scalarColumns(scalar));
-  for (let i = 0; i < supplies.length; i++) supplies[i] = wanted(supplies[i] as Columns);
-  return supplies;
+/** What is wanted of the input at a position of a relation that has its place. It may name other columns too. */
+export function wantedOfInput(rel: Rel, at: number): ColumnSet {
+  if (at > 0 && rel.kind === "With") return rel.neededSet;
+  return (rel.wantedBelow ??= wantedBelow(rel));
 }
 
-function columnsOf(rel: Rel): Columns {
-  return rel.columns;
+function wantedBelow(rel: Rel): ColumnSet {
+  if (rel.is("With")) return readFromCte(rel.node.body, rel.node.name, ColumnSet.EMPTY);
+  const needed = rel.meaning === rel ? rel.neededSet : placeMeaning(rel);
+  const { kind, node } = rel;
+  let wanted = kind === "Filter" || kind === "Join" ? needed : needed.withAll(listedColumns(node));
+  const scalars = scalarsOf(node);
+  for (let at = 0; at < scalars.length; at++) wanted = wanted.withAll(scalarColumns(scalars[at] as Scalar));
+  return rel.is("Apply") ? wanted.withAll(rel.node.right.free) : wanted;
 }
 
-function want(columns: Columns): void {
-  for (let i = 0; i < columns.length; i++) wantedIn[(columns[i] as Column).id] = calls;
+function readFromCte(rel: Rel, name: string, read: ColumnSet): ColumnSet {
+  if (!(rel.kinds & CTE_SCAN)) return read;
+  if (rel.is("CteScan") && rel.node.name === name)
+    for (const { source } of rel.node.reads) read = read.with(source);
+  for (const input of rel.inputs) read = readFromCte(input, name, read);
+  return read;
 }
 
-function wanted(columns: Columns): Columns {
-  let count = 0;
-  for (let i = 0; i < columns.length; i++) if (wantedIn[(columns[i] as Column).id] === calls) count++;
-  if (count === columns.length) return columns;
-  const kept = Array<Column>(count);
-  for (let i = 0, at = 0; at < count; i++)
-    if (wantedIn[(columns[i] as Column).id] === calls) kept[at++] = columns[i] as Column;
-  return kept;
-}
-
-function readFromCte(rel: Rel, name: string, into: Column[]): Columns {
-  if (rel.is("CteScan") && rel.node.name === name) for (const { source } of rel.node.reads) into.push(source);
-  for (const input of rel.inputs) readFromCte(input, name, into);
-  return into;
-}
-
-/** Gives the operators of a declared one's meaning their places, and returns what they need of each of its inputs. */
-export function placeMeaning(
-  rel: Rel,
-  needed: Columns,
-  see?: (part: Rel) => void,
-): ReadonlyMap<Rel, Columns> {
-  const needs = new Map<Rel, Columns>(rel.inputs.map((input) => [input, []]));
-  const descend = (part: Rel, wanted: Columns): void => {
-    const known = needs.get(part);
-    if (known) return void needs.set(part, union(known, wanted));
+/** Gives the operators of a declared one's meaning their places, and returns what they want of its inputs. */
+export function placeMeaning(rel: Rel, see?: (part: Rel) => void): ColumnSet {
+  let ofInputs = ColumnSet.EMPTY;
+  const descend = (part: Rel, wanted: ColumnSet): void => {
+    if (rel.inputs.includes(part))
+      return void (ofInputs = ofInputs.union(part.produced.intersection(wanted)));
     part.place(wanted);
     see?.(part);
-    const below = inputNeeds(part, wanted);
-    part.inputs.forEach((input, i) => descend(input, below[i] as Columns));
+    part.inputs.forEach((input, at) => descend(input, wantedOfInput(part, at)));
   };
-  descend(rel.meaning, needed);
-  return needs;
+  descend(rel.meaning, rel.neededSet);
+  return ofInputs;
 }

@@ -28,7 +28,7 @@ export function pruneFields(rel: Rel, node: Extension<object, Rel>): Rel | undef
   const lists = operator.fields.filter(listsColumns).map(({ name, key = name }) => key);
   if (operator.isOpaque || lists.length === 0) return undefined;
   const unread = new Set<Column>();
-  placeMeaning(rel, rel.needed, (part) => {
+  placeMeaning(rel, (part) => {
     const list = isBarrier(part.node) ? undefined : PRUNABLE[part.node.kind];
     for (const element of list ? elementsOf(part.node, list) : [])
       if (!part.needed.includes(columnOf(element))) unread.add(columnOf(element));

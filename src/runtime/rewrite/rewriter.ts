@@ -1,15 +1,17 @@
 import { same } from "../algebra/sameness.js";
+import { IdentitySet } from "../lists/identity-set.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import { type Phase, RuleIndex, type ScalarRule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
-import type { Rel } from "../algebra/rel.js";
-import { KINDS, mapInputs, mapScalars } from "../algebra/operators.js";
+import { ColumnSet } from "../algebra/column-set.js";
+import { kindBits, type Rel } from "../algebra/rel.js";
+import { KINDS, mapScalars } from "../algebra/operators.js";
 import { mapOperands, sameScalar } from "../algebra/scalars/index.js";
 import { behindBarriers } from "./barriers.js";
 import { checkProduces, checkReads, type History } from "./history.js";
-import { inputNeeds } from "./needed.js";
+import { wantedOfInput } from "./needed.js";
 import { pruneFields } from "./prune-fields.js";
 import { type Listed, listed, Shortlists } from "./shortlist.js";
 import { bringsUnsupported, type Unsupported } from "./unsupported.js";
@@ -22,7 +24,7 @@ export interface PhaseRules {
   readonly scalar: RuleIndex<Listed<ScalarRule<Model>>>;
   /** No scalar rule matches a bare column or literal. */
   readonly skipsLeaves: boolean;
-  /** It can change only a query that has one of these kinds of operator, as in `Planning.kinds`. */
+  /** It can change only a tree that has one of these kinds of operator, as in `Rel.kinds`. */
   readonly kinds: number;
   readonly unsupported: Unsupported;
 }
@@ -41,11 +43,13 @@ export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
       relational,
       scalar,
       skipsLeaves: scalar.for("Ref").length + scalar.for("Literal").length === 0,
-      kinds: KINDS.reduce((bits, kind, at) => bits | (Number(mayChange(kind)) << at), 0),
+      kinds: kindBits(KINDS.filter(mayChange)),
       unsupported: linked.definition.unsupported ?? [],
     };
   });
 }
+
+const ALL_KINDS = kindBits(KINDS);
 
 /** Looking for a repeat costs time, so it starts only after this many steps in one place. */
 const PATIENCE = 12;
@@ -58,6 +62,12 @@ const HEADROOM = 600;
  * whole stack at once. Bottom-up, each join's would sink alone and rebuild all below it, in cubic time.
  */
 const TALL = 32;
+
+function isTall(rel: Rel, joins: number): boolean {
+  if (joins < 0) return true;
+  if (!rel.is("Join") || rel.leafCount <= joins) return false;
+  return isTall(rel.node.left, joins - 1) || isTall(rel.node.right, joins - 1);
+}
 
 /** Watches the successive forms of one tree for a loop. */
 class Watch<T extends Rel | Scalar> {
@@ -82,25 +92,31 @@ export function rewrite(
   root: Rel,
   needed: Columns,
 ): Rel {
+  const wanted = ColumnSet.of(needed);
   const run = (start: Rel, careful: boolean): Rel => {
     const passes = phases.map((rules) => new Pass(model, rules, history, careful));
-    const watch = new Watch<Rel>(history);
+    let watch: Watch<Rel> | undefined;
     for (let round = 0, tree = start, smallest = Infinity; ; round++) {
       const before = tree;
-      for (const pass of passes) if (pass.mayApply()) tree = pass.visit(tree, needed);
+      for (const pass of passes) if (pass.mayApply(model.planning.kinds)) tree = pass.visit(tree, wanted);
       if (tree === before) return tree;
       if (round < PATIENCE) continue;
       // A tree that is smaller than ever is making progress, however many rounds that takes.
       const size = sizeOf(tree);
       if (size < smallest) smallest = size;
-      else watch.see(tree);
+      else (watch ??= new Watch(history)).see(tree);
     }
   };
   return behindBarriers(root, (start) => {
     const result = run(start, false);
+    if (!history.hasOwnRules && !history.observer) return result;
     // Finding who left a column dangling takes a check at every firing, so that waits until there is one.
     return result.free.length > 0 && start.free.length === 0 ? run(start, true) : result;
   });
+}
+
+function isSame(a: Rel, b: Rel): boolean {
+  return a.kind === b.kind && same(a, b);
 }
 
 function sizeOf(rel: Rel): number {
@@ -109,7 +125,7 @@ function sizeOf(rel: Rel): number {
 
 /** One phase: bottom-up, rules by name, to a fixpoint. */
 class Pass {
-  private settledScalars: Set<Scalar> | undefined = undefined;
+  private settledScalars: IdentitySet<Scalar> | undefined = undefined;
   private readonly scalarVisitor = this.visitScalar.bind(this);
   private at!: Rel;
   private depth = 0;
@@ -124,16 +140,18 @@ class Pass {
     this.deepest = Math.min(model.planning.relCount, 1_500) + HEADROOM;
   }
 
-  /** Most queries have no subquery, and so nothing to unnest. */
-  mayApply(): boolean {
-    return (this.rules.kinds & this.model.planning.kinds) !== 0 || this.history.observer !== undefined;
+  /** Most trees have no subquery, and so nothing to unnest. */
+  mayApply(kinds: number): boolean {
+    return (kinds & this.rules.kinds) !== 0 || this.history.observer !== undefined;
   }
 
-  visit(start: Rel, needed: Columns): Rel {
+  visit(start: Rel, needed: ColumnSet): Rel {
     start.place(needed);
     if (start.settled & this.rules.bit) return start;
+    if (this.rules.kinds !== ALL_KINDS && !this.mayApply(start.kinds)) return start;
     let watch: Watch<Rel> | undefined;
-    const early = start.joinDepth > TALL ? this.fire(start, needed) : undefined;
+    const early =
+      start.planning.relCount > 2 * TALL && isTall(start, TALL) ? this.fire(start, needed) : undefined;
     for (let rel = early ?? this.visitBelow(start), step = 0, oldest = start.id; ; step++) {
       // Giving way to an ever older node, as when joins are dropped one by one, cannot go on forever.
       if (rel.id < oldest) oldest = rel.id;
@@ -159,23 +177,14 @@ class Pass {
   }
 
   private visitInputs(rel: Rel): Rel {
-    const { kind, node, inputs: before } = rel;
-    if (before.length === 0) return rel;
-    const needs = (rel.inputNeeds ??= inputNeeds(rel, rel.needed));
+    const before = rel.inputs;
     let after: Rel[] | undefined;
     for (let i = 0; i < before.length; i++) {
-      const input = this.visit(before[i] as Rel, needs[i] as Columns);
+      const input = this.visit(before[i] as Rel, wantedOfInput(rel, i));
       if (i === 0 && rel.is("With")) rel.planning.ctes.set(rel.node.name, input);
       if (input !== before[i]) (after ??= before.slice())[i] = input;
     }
-    if (!after) return rel;
-    const inputs = after;
-    let next = 0;
-    const rebuilt = rel.planning.rel(mapInputs(node, () => inputs[next++] as Rel));
-    rebuilt.place(rel.needed);
-    // Under `Apply` and `With`, what one input needs depends on the other.
-    if (kind !== "Apply" && kind !== "With") rebuilt.inputNeeds = needs;
-    return rebuilt;
+    return after ? rel.over(after) : rel;
   }
 
   private visitScalars(rel: Rel): Rel {
@@ -185,14 +194,14 @@ class Pass {
     const changed = mapScalars(node, this.scalarVisitor);
     if (changed === node) return rel;
     const rebuilt = rel.planning.rel(changed);
-    rebuilt.place(rel.needed);
+    rebuilt.place(rel.neededSet);
     return rebuilt;
   }
 
   private visitScalar(start: Scalar): Scalar {
     const { kind } = start;
     if (this.rules.skipsLeaves && (kind === "Ref" || kind === "Literal")) return start;
-    const settled = (this.settledScalars ??= new Set());
+    const settled = (this.settledScalars ??= new IdentitySet());
     let watch: Watch<Scalar> | undefined;
     for (let scalar = start, step = 0; ; step++) {
       if (settled.has(scalar)) return scalar;
@@ -220,21 +229,22 @@ class Pass {
   }
 
   /** The first result that differs from `rel`, even once the rules have settled what is below its root. */
-  private fire(rel: Rel, needed: Columns): Rel | undefined {
+  private fire(rel: Rel, needed: ColumnSet): Rel | undefined {
     this.history.observer?.sees?.(rel, this.rules.phase);
     const node = rel.node;
     for (const { rule, apply } of this.rules.relational.for(rel)) {
       rel.planning.matched = rel;
       const since = rel.planning.relCount;
       const result = apply.call(rule, this.model, rel, node);
-      if (!result || same(result, rel) || bringsUnsupported(this.rules.unsupported, rel, result, since))
+      if (!result || isSame(result, rel)) continue;
+      if (this.rules.unsupported.length > 0 && bringsUnsupported(this.rules.unsupported, rel, result, since))
         continue;
       checkProduces(rule, rel, result);
       if (this.careful) checkReads(rule, rel, result);
       this.history.record(rule, this.rules.phase, rel, result);
       result.place(needed);
       const visited = result.settled & this.rules.bit ? result : this.visitBelow(result);
-      if (visited === result || !same(visited, rel)) return visited;
+      if (visited === result || !isSame(visited, rel)) return visited;
     }
     const pruned =
       rel.is("Extension") && this.rules.phase === "Prune" ? pruneFields(rel, rel.node) : undefined;

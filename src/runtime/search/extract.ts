@@ -1,10 +1,11 @@
 import type { Columns, Distribution, Ordering } from "../algebra/column.js";
 import { operatorOf, relationsOf } from "../algebra/describe.js";
 import type { LogicalPlan } from "../algebra/operators.js";
+import type { Node, Rel } from "../algebra/rel.js";
 import { JoinPair } from "../memo/join-pair.js";
 import { signatureOf } from "../memo/signature.js";
 import type { Model } from "../model/model.js";
-import type { Details, Match } from "../model/physicals.js";
+import type { Details } from "../model/physicals.js";
 import type { Bindings, Cost, PhysicalNode, Term, Why } from "../physical.js";
 import { distribution } from "../properties/distribution.js";
 import { order } from "../properties/order.js";
@@ -14,7 +15,6 @@ import { Cover } from "./logical.js";
 import type { Search } from "./search.js";
 import { explainWinner } from "./why.js";
 
-const NO_DETAILS: Details = {};
 const NO_BINDINGS: Bindings = Object.freeze({});
 
 /** A goal's winner, as plain data. */
@@ -43,60 +43,47 @@ class ChosenNode implements PhysicalNode {
   /** `total`, by the components' keys. */
   readonly #total: Cost;
 
-  constructor(search: Search, model: Model, goal: Goal, inputs: readonly ChosenNode[], explains: boolean) {
+  constructor(search: Search, model: Model, goal: Goal, explains: boolean) {
     const { group } = goal;
     const winner = goal.winner as Candidate;
     const { operator, match } = winner;
     const { context } = winner.goal;
-    const slots = operator.slotsOf(match);
-    let details = operator.rule.details?.(match) ?? NO_DETAILS;
-    for (let at = 0; at < inputs.length; at++) {
-      const passed = (inputs[at] as ChosenNode).#hints?.map((hint) => ({
-        ...hint,
-        input: winner.inputs[at]?.group,
-      }));
-      if (passed) details = { ...details, hints: [...(details.hints ?? []), ...passed] };
+    const { length } = winner.inputs;
+    const inputs = Array<ChosenNode>(length);
+    const totals = Array<Cost>(length);
+    let details = operator.details?.(match);
+    const cover = new Cover(match, length);
+    for (let at = 0; at < length; at++) {
+      const below = winner.inputs[at] as Goal;
+      const input = (inputs[at] = new ChosenNode(search, model, below, explains));
+      totals[at] = input.#total;
+      cover.setInput(at, below.group, input.expression);
+      if (input.#hints) details = withHints(details, input.#hints, below.group);
     }
-    this.#hints = operator.enforces ? details.hints : undefined;
-    const cover = new Cover(
-      match,
-      winner.inputs.map((input) => input.group),
-      details,
-    );
     const own = model === search.model ? winner.own : operator.ownCost(model, match, context);
+    const total = operator.totalCost(model, match, context, own, totals);
+    const slots = operator.slotsOf(match);
     this.#model = model;
     this.#winner = winner;
-    this.#total = operator.totalCost(
-      model,
-      match,
-      context,
-      own,
-      inputs.map((input) => input.#total),
-    );
+    this.#hints = operator.enforces ? details?.hints : undefined;
+    this.#total = total;
     this.operator = operator.name;
-    this.logical = match.node ? operatorOf(match.node) : null;
+    this.logical = cover.root ? operatorOf(cover.root) : null;
     this.enforces = operator.enforces?.name ?? null;
-    this.bindings = details.bindings ?? NO_BINDINGS;
-    this.expression = cover.expression(inputs.map((input) => input.expression));
+    this.bindings = details?.bindings ?? NO_BINDINGS;
+    this.expression = cover.expression(details);
     this.columns = group.needed;
-    this.relations = (details.absorbed ? undefined : relationsBelow(match, inputs)) ?? relationsOf(group);
+    this.relations =
+      (details?.absorbed ? undefined : relationsBelow(cover.root, inputs)) ?? relationsOf(group);
     this.rows = model.estimates.rows.get(group);
     this.bytes = model.estimates.bytes.get(group);
     this.cost = model.costs.named(own);
-    this.total = model.costs.named(this.#total);
+    this.total = model.costs.named(total);
     this.inputs = inputs;
-    this.inputNames = slots?.map((slot) => operator.rule.inputs[slot] as string) ?? operator.rule.inputs;
-    this.order = this.provided(search.model, order, orderOf);
-    this.distribution = this.provided(search.model, distribution, distributionOf);
-    this.properties = NO_BINDINGS;
-    for (const property of search.linked.properties) {
-      if (!property.place) continue;
-      const { name, byDefault } = property;
-      const value = this.provided(search.model, property, ({ properties }) =>
-        Object.hasOwn(properties, name) ? properties[name] : byDefault,
-      );
-      if (!property.equals(value, byDefault)) this.properties = { ...this.properties, [name]: value };
-    }
+    this.inputNames = slots ? namesAt(slots, operator.inputNames) : operator.inputNames;
+    this.order = this.provided(search.model, order);
+    this.distribution = this.provided(search.model, distribution);
+    this.properties = search.linked.properties.length > 2 ? this.declared(search) : NO_BINDINGS;
     this.why = explains ? explainWinner(search, model, goal) : undefined;
   }
 
@@ -113,18 +100,26 @@ class ChosenNode implements PhysicalNode {
   }
 
   /** What it has of a property, which may be more than its goal wanted. */
-  private provided<Value>(
-    model: Model,
-    property: Property<Value>,
-    ofInput: (input: PhysicalNode) => Value,
-  ): Value {
+  private provided<Value>(model: Model, property: Property<Value>): Value {
     const { operator, match, goal } = this.#winner;
     if (operator.enforces === property) return goal.wants(property) as Value;
     const clause = operator.outputClause(property);
     if (!clause) return property.byDefault;
     if (clause.value) return clause.value(model, match, goal.context) as Value;
-    const kept = ofInput(this.inputs[this.inputNames.indexOf(clause.input as string)] as PhysicalNode);
-    return property.toOutput ? property.toOutput(kept, goal.group) : kept;
+    const at = this.inputs.length === 1 ? 0 : this.inputNames.indexOf(clause.input as string);
+    const kept = valueOf(this.inputs[at] as ChosenNode, property) as Value;
+    return property.toOutput && kept !== property.byDefault ? property.toOutput(kept, goal.group) : kept;
+  }
+
+  /** The declared properties in which it differs from the default. */
+  private declared({ linked, model }: Search): Bindings {
+    let properties = NO_BINDINGS;
+    for (const property of linked.properties) {
+      if (!property.place) continue;
+      const value = this.provided(model, property);
+      if (!property.equals(value, property.byDefault)) properties = { ...properties, [property.name]: value };
+    }
+    return properties;
   }
 
   static objectiveOf(node: ChosenNode): readonly number[] {
@@ -132,12 +127,29 @@ class ChosenNode implements PhysicalNode {
   }
 }
 
+function valueOf(node: PhysicalNode, property: Property): unknown {
+  if (property === order) return node.order;
+  if (property === distribution) return node.distribution;
+  return Object.hasOwn(node.properties, property.name) ? node.properties[property.name] : property.byDefault;
+}
+
+function namesAt(slots: readonly number[], names: readonly string[]): readonly string[] {
+  return slots.map((slot) => names[slot] as string);
+}
+
+/** With the hints that an enforcer passes up about an input. */
+function withHints(details: Details | undefined, passed: NonNullable<Details["hints"]>, input: Rel): Details {
+  return { ...details, hints: [...(details?.hints ?? []), ...passed.map((hint) => ({ ...hint, input }))] };
+}
+
 /** Where its inputs have all its tables, their sorted lists need only be merged. */
-function relationsBelow({ node }: Match, inputs: readonly PhysicalNode[]): readonly string[] | undefined {
-  const first = inputs[0]?.relations;
-  const second = inputs[1]?.relations;
-  if (!first || !second) return first;
-  return node instanceof JoinPair && inputs.length === 2 ? merged(first, second) : undefined;
+function relationsBelow(
+  node: Node | undefined,
+  inputs: readonly PhysicalNode[],
+): readonly string[] | undefined {
+  if (inputs.length === 1) return (inputs[0] as PhysicalNode).relations;
+  if (inputs.length !== 2 || !(node instanceof JoinPair)) return undefined;
+  return merged((inputs[0] as PhysicalNode).relations, (inputs[1] as PhysicalNode).relations);
 }
 
 function merged(a: readonly string[], b: readonly string[]): readonly string[] {
@@ -149,9 +161,6 @@ function merged(a: readonly string[], b: readonly string[]): readonly string[] {
   return all;
 }
 
-const orderOf = (node: PhysicalNode): Ordering => node.order;
-const distributionOf = (node: PhysicalNode): Distribution => node.distribution;
-
 /** The winners below a solved goal. `model` prices them: the search's own, or one that knows true row counts. */
 export function extractPlan(
   search: Search,
@@ -159,8 +168,6 @@ export function extractPlan(
   root: Goal,
   explains: boolean,
 ): { readonly node: PhysicalNode; readonly objective: readonly number[] } {
-  const extract = (goal: Goal): ChosenNode =>
-    new ChosenNode(search, model, goal, (goal.winner as Candidate).inputs.map(extract), explains);
-  const node = extract(root);
+  const node = new ChosenNode(search, model, root, explains);
   return { node, objective: ChosenNode.objectiveOf(node) };
 }

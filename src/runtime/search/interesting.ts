@@ -36,7 +36,7 @@ export class InterestingColumns<S> {
   ) {
     const { graph, leaves, pairs } = space;
     const { edges } = (this.graph = graph);
-    this.familyOf = Array<Family<S> | undefined>(space.planning.columnCount);
+    this.familyOf = Array<Family<S> | undefined>(edges.leafOf.length);
     this.partners = Array<S | undefined>(pairs.sets.length);
     for (const { written } of edges.equalities) for (const conjunct of written) this.merge(conjunct);
     for (const { conjunct } of edges.conditions) this.merge(conjunct);

@@ -1,5 +1,13 @@
 import { plainExtension } from "../algebra/convert.js";
-import { type Join, type JoinPin, type LogicalPlan, mapInputs, type Scan } from "../algebra/operators.js";
+import {
+  type Extension,
+  inputsOf,
+  type Join,
+  type JoinPin,
+  type LogicalPlan,
+  type Scan,
+  withInputs,
+} from "../algebra/operators.js";
 import { isScanHint } from "../algebra/hints.js";
 import type { Index } from "../statistics/storage.js";
 import type { Node, Rel } from "../algebra/rel.js";
@@ -8,41 +16,63 @@ import type { Details, Match } from "../model/physicals.js";
 
 /** How one match of a physical operator lies in the logical plan. */
 export class Cover {
+  /** The root of the pattern. An enforcer has none. */
+  readonly root: Node | undefined;
+  private readonly self: Rel;
+  private readonly inputs: Rel[];
+  private readonly plans: LogicalPlan[];
+  private details: Details | undefined = undefined;
+
   constructor(
     private readonly match: Match,
-    private readonly inputs: readonly Rel[],
-    private readonly details: Details,
-  ) {}
+    inputCount: number,
+  ) {
+    this.root = match.node;
+    this.self = match.self;
+    this.inputs = Array<Rel>(inputCount);
+    this.plans = Array<LogicalPlan>(inputCount);
+  }
+
+  setInput(at: number, rel: Rel, plan: LogicalPlan): void {
+    this.inputs[at] = rel;
+    this.plans[at] = plan;
+  }
 
   /** What it computes: the operators that it absorbed, over the expressions of its inputs. */
-  expression(inputs: readonly LogicalPlan[]): LogicalPlan {
-    const express = (rel: Rel): LogicalPlan => {
-      const open = this.inputs.indexOf(rel);
-      if (open >= 0) return inputs[open] as LogicalPlan;
-      const node = this.nodeOf(rel);
-      const { kind } = node;
-      if (kind === "Extension") return plainExtension(rel, node, express);
-      if (kind === "Scan" && this.details.hints) return this.hinted(rel, node);
-      if (kind !== "Join") return mapInputs(node, express) as LogicalPlan;
+  expression(details: Details | undefined): LogicalPlan {
+    this.details = details;
+    return this.express(this.self);
+  }
+
+  private express(rel: Rel): LogicalPlan {
+    const { inputs } = this;
+    for (let at = 0; at < inputs.length; at++) if (inputs[at] === rel) return this.plans[at] as LogicalPlan;
+    const node = this.nodeOf(rel);
+    const { kind } = node;
+    if (kind === "Scan") return this.details?.hints ? this.hinted(rel, node) : node;
+    if (kind === "Extension") return this.declared(rel, node);
+    if (kind === "Join") {
       const { joinKind, on, mark } = node;
-      return {
-        kind,
-        left: express(node.left),
-        right: express(node.right),
-        joinKind,
-        on,
-        mark,
-        pin: this.pinOf(node),
-      };
-    };
-    return express(this.match.self);
+      const left = this.express(node.left);
+      return { kind, left, right: this.express(node.right), joinKind, on, mark, pin: this.pinOf(node) };
+    }
+    const below = inputsOf(node);
+    const plans = Array<LogicalPlan>(below.length);
+    for (let at = 0; at < below.length; at++) plans[at] = this.express(below[at] as Rel);
+    return withInputs(node, plans) as LogicalPlan;
+  }
+
+  private declared(rel: Rel, node: Extension<object, Rel>): LogicalPlan {
+    return plainExtension(rel, node, (input) => this.express(input));
   }
 
   private nodeOf(rel: Rel): Node {
-    const { self, node } = this.match;
-    if (rel === self && node) return node;
+    return rel === this.self && this.root ? this.root : this.absorbedAt(rel);
+  }
+
+  private absorbedAt(rel: Rel): Node {
     const link = this.match.chain?.links.find((each) => each.self === rel);
-    return link?.node ?? this.details.absorbed?.find(([absorbed]) => absorbed === rel)?.[1] ?? rel.node;
+    return link?.node ?? this.details?.absorbed?.find(([absorbed]) => absorbed === rel)?.[1] ?? rel.node;
   }
 
   /** Whether `target`, or one of a list, is the side itself, or lies under it with no join in between. */
@@ -55,12 +85,12 @@ export class Cover {
 
   /** A hint names the index of this scan that the operator's `for` chose, if it chose one. */
   private hinted(rel: Rel, scan: Scan): Scan {
-    const chosen = Object.values(this.details.bindings ?? {}).flat() as Partial<Index>[];
+    const chosen = Object.values(this.details?.bindings ?? {}).flat() as Partial<Index>[];
     const own = chosen.filter(
       (value) => value?.unique !== undefined && value.columns?.every((column) => rel.produces(column)),
     );
     const index = own.length === 1 ? own[0]?.name : undefined;
-    const hints = (this.details.hints ?? [])
+    const hints = (this.details?.hints ?? [])
       .filter((hint) => isScanHint(hint) && this.leadsTo(hint.input as Rel, rel))
       .map(({ target, name }) => (name === "SeqScan" ? { target, name } : { target, name, index }));
     return hints.length > 0 ? { ...scan, hints } : scan;
@@ -68,7 +98,7 @@ export class Cover {
 
   private pinOf({ left, right }: Join<Rel>): JoinPin {
     let hints = emptyList<JoinPin["hints"][number]>();
-    for (const hint of this.details.hints ?? []) {
+    for (const hint of this.details?.hints ?? []) {
       if (isScanHint(hint)) continue;
       const side = this.leadsTo(left, hint.input)
         ? "left"
@@ -77,6 +107,6 @@ export class Cover {
           : undefined;
       if (side) hints = grown(hints, { target: hint.target, name: hint.name, side });
     }
-    return { build: this.leadsTo(left, this.details.build) ? "left" : "right", hints };
+    return { build: this.leadsTo(left, this.details?.build) ? "left" : "right", hints };
   }
 }

@@ -1,5 +1,6 @@
 import { concat, emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
+import { ColumnSet } from "../column-set.js";
 import { addedColumns } from "../extension.js";
 import { type Generate, inputsOf, type Operator, scalarsOf } from "../operators.js";
 import type { Rel } from "../rel.js";
@@ -66,23 +67,29 @@ export function columnsOf(rel: Rel): Columns {
   return outputOf(rel.standard, knownColumns);
 }
 
+/** `columnsOf` as a set. Listing the columns of each of a stack of joins would take quadratic time. */
+export function producedOf(rel: Rel): ColumnSet {
+  if (rel.is("Filter") || rel.is("Limit")) return rel.node.input.produced;
+  if (rel.is("Project")) return rel.node.input.produced.withAll(outputs(rel.node.define));
+  if (!rel.is("Join") && !rel.is("Apply")) return ColumnSet.of(rel.columns);
+  const { left, right, joinKind, mark } = rel.node;
+  if (joinKind === "Semi" || joinKind === "Anti") return left.produced;
+  if (joinKind === "Mark") return mark ? left.produced.with(mark) : left.produced;
+  return left.produced.union(right.produced);
+}
+
 /** The columns that scalars in the relation read, and that nothing in it supplies to them. */
 export function freeOf(rel: Rel): Columns {
-  const node = rel.standard;
-  const inputs = node === rel.node ? rel.inputs : inputsOf(node);
+  if (rel.meaning !== rel) return rel.meaning.free;
+  const { inputs } = rel;
   let free = emptyList<Column>();
-  for (const scalar of scalarsOf(node))
-    for (const column of scalarColumns(scalar)) if (!isSupplied(column, inputs)) free = grown(free, column);
+  for (const scalar of scalarsOf(rel.node))
+    for (const column of scalarColumns(scalar))
+      if (!inputs.some((input) => input.produces(column))) free = grown(free, column);
   for (let at = inputs.length - 1; at >= 0; at--) {
-    const supplier = at === 1 && node.kind === "Apply" ? node.left : undefined;
+    const supplier = at === 1 && rel.kind === "Apply" ? inputs[0] : undefined;
     for (const column of (inputs[at] as Rel).free)
       if (!supplier?.produces(column)) free = grown(free, column);
   }
   return distinctColumns(free);
-}
-
-/** Last input first: in a left-deep tree it is the small one. */
-function isSupplied(column: Column, inputs: readonly Rel[]): boolean {
-  for (let at = inputs.length - 1; at >= 0; at--) if ((inputs[at] as Rel).produces(column)) return true;
-  return false;
 }

@@ -1,4 +1,4 @@
-export { columnsOf, freeOf } from "./columns.js";
+export { columnsOf, freeOf, producedOf } from "./columns.js";
 export { holdsOf } from "./holds.js";
 export { notNullOf } from "./not-null.js";
 export { wholeTableOf } from "./tables.js";

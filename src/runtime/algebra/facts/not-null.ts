@@ -11,7 +11,9 @@ import { countersOf, outputs } from "./columns.js";
 
 export function declaredNotNull({ source }: Column): boolean {
   if (!source) return false;
-  return !source.column.nullable || source.table.keys.some((key) => key.includes(source.column.name));
+  if (!source.column.nullable) return true;
+  for (const key of source.table.keys) if (key.includes(source.column.name)) return true;
+  return false;
 }
 
 function neverNullOver(scalar: Scalar, input: Rel): boolean {

@@ -1,7 +1,7 @@
-import { filterMap } from "../../lists/methods.js";
-import { concat, emptyList, grown } from "../../lists/short.js";
+import { emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
-import type { Apply, Definition, Join, Rename, Scan } from "../operators.js";
+import { ColumnSet } from "../column-set.js";
+import type { Aggregate, Apply, Definition, Join, Project, Rename, Scan, Window } from "../operators.js";
 import type { Conjuncts, Scalar } from "../scalar.js";
 import type { Rel } from "../rel.js";
 import { isVolatile, readsFrom, scalarColumns } from "../scalars/summary.js";
@@ -38,38 +38,39 @@ export function pinned(conjuncts: Conjuncts, rel: Rel): Columns {
 }
 
 /** The columns, and those that the conjuncts set equal to them or to constants. */
-function closure(columns: Columns, conjuncts: Conjuncts): Columns {
-  let closed = columns;
-  for (let size = -1; size < closed.length;) {
-    size = closed.length;
+function closure(columns: ColumnSet, conjuncts: Conjuncts): ColumnSet {
+  for (let closed = columns; ; columns = closed) {
     for (const conjunct of conjuncts)
       if (isEquality(conjunct))
         closed = withFixed(withFixed(closed, conjunct.a, conjunct.b), conjunct.b, conjunct.a);
+    if (closed === columns || conjuncts.length === 1) return closed;
   }
-  return closed;
 }
 
 /** The columns, and that of `side` if they fix it through its equality with `value`. */
-function withFixed(columns: Columns, side: Scalar, value: Scalar): Columns {
-  if (side.kind !== "Ref" || columns.includes(side.column)) return columns;
-  for (const read of scalarColumns(value))
-    if (!columns.includes(read) || (value.kind !== "Ref" && !isExact(read))) return columns;
-  return isFixedBy(side.column, value) ? concat(columns, [side.column]) : columns;
+function withFixed(columns: ColumnSet, side: Scalar, value: Scalar): ColumnSet {
+  if (side.kind !== "Ref" || columns.has(side.column)) return columns;
+  const isGiven = value.kind === "Ref" ? columns.has(value.column) : isComputedFrom(value, columns);
+  return isGiven && isFixedBy(side.column, value) ? columns.with(side.column) : columns;
+}
+
+function isComputedFrom(value: Scalar, columns: ColumnSet): boolean {
+  return scalarColumns(value).every((read) => columns.has(read) && isExact(read));
 }
 
 /** The columns, and those of which they are plain copies. */
-function withSources(columns: Columns, define: readonly Definition[]): Columns {
-  const sources = filterMap(define, ({ column, value }) =>
-    value.kind === "Ref" && columns.includes(column) ? value.column : undefined,
-  );
-  return concat(columns, sources);
+function withSources(columns: ColumnSet, define: readonly Definition[]): ColumnSet {
+  let all = columns;
+  for (const { column, value } of define)
+    if (columns.has(column) && value.kind === "Ref") all = all.with(value.column);
+  return all;
 }
 
-function sourcesOf(columns: Columns, reads: readonly Rename[]): Columns {
-  return reads.filter(({ column }) => columns.includes(column)).map(({ source }) => source);
+function sourcesOf(columns: ColumnSet, reads: readonly Rename[]): ColumnSet {
+  return ColumnSet.of(reads.filter(({ column }) => columns.has(column)).map(({ source }) => source));
 }
 
-function scanIsUnique({ table, reads }: Scan, columns: Columns): boolean {
+function scanIsUnique({ table, reads }: Scan, columns: ColumnSet): boolean {
   for (const key of table.keys) if (hasAll(key, columns, reads, false)) return true;
   // A unique index admits many nulls.
   for (const index of table.indexes)
@@ -78,12 +79,12 @@ function scanIsUnique({ table, reads }: Scan, columns: Columns): boolean {
 }
 
 /** Whether each name is that of one of the columns which the scan reads. */
-function hasAll(names: readonly string[], columns: Columns, reads: Columns, asNotNull: boolean): boolean {
+function hasAll(names: readonly string[], columns: ColumnSet, reads: Columns, asNotNull: boolean): boolean {
   return names.every((name) =>
-    columns.some(
+    reads.some(
       (column) =>
+        columns.has(column) &&
         column.source?.column.name === name &&
-        reads.includes(column) &&
         // An index may tell apart what a collation does not.
         !typeNamed(column.type).collation &&
         (!asNotNull || declaredNotNull(column)),
@@ -91,37 +92,43 @@ function hasAll(names: readonly string[], columns: Columns, reads: Columns, asNo
   );
 }
 
-const sizes = new WeakMap<Rel, number>();
-
-/** The number of leaves below. */
-function sizeOf(rel: Rel): number {
-  const node = rel.standard;
-  if (node.kind === "Scan") return 1;
-  if (node.kind === "Filter") return sizeOf(node.input);
-  let size = sizes.get(rel);
-  if (size === undefined)
-    sizes.set(rel, (size = rel.inputs.reduce((sum, input) => sum + sizeOf(input), 0) || 1));
-  return size;
+/** Whether a row that fixes the `given` columns finds at most one row of a side. */
+function matchesOnce(side: Rel, given: ColumnSet, on: Conjuncts): boolean {
+  return isUnique(side, given.withAll(pinned(on, side)));
 }
 
-function joinIsUnique(node: Join<Rel> | Apply<Rel>, columns: Columns): boolean {
+function joinIsUnique(node: Join<Rel> | Apply<Rel>, columns: ColumnSet): boolean {
   const { left, right, joinKind, on } = node;
   if (joinKind === "Full") return false;
   if (joinKind !== "Inner" && joinKind !== "Left") return isUnique(left, columns);
-  const oneMatch = (side: Rel, given: Columns): boolean => isUnique(side, concat(given, pinned(on, side)));
   if (joinKind === "Left" || node.kind === "Apply")
-    return oneMatch(right, columns) && isUnique(left, columns);
+    return matchesOnce(right, columns, on) && isUnique(left, columns);
   // Either side may fix the other. Only the smaller is asked twice, which keeps a deep tree linear.
-  const rightIsSmall = sizeOf(right) === 1 || sizeOf(right) <= sizeOf(left);
+  const rightIsSmall = right.leafCount === 1 || right.leafCount <= left.leafCount;
   const small = rightIsSmall ? right : left;
   const big = rightIsSmall ? left : right;
   const given = closure(columns, on);
-  const rest = given.filter((column) => !small.produces(column));
-  return isUnique(small, given) ? oneMatch(big, rest) : oneMatch(small, given) && isUnique(big, rest);
+  const rest = given.difference(small.produced);
+  return isUnique(small, given)
+    ? matchesOnce(big, rest, on)
+    : matchesOnce(small, given, on) && isUnique(big, rest);
+}
+
+/** Whether the columns determine each key of a group. */
+function fixesKeys({ input, keys }: Aggregate<Rel>, columns: ColumnSet): boolean {
+  const given = columns.intersection(ColumnSet.of(keys));
+  return keys.every((key) => isDetermined(input, given, key));
+}
+
+function numbersRows({ calls, partition }: Window<Rel>, columns: ColumnSet): boolean {
+  return (
+    calls.some(({ name, column }) => name === "row_number" && columns.has(column)) &&
+    partition.every((key) => columns.has(key))
+  );
 }
 
 /** No two rows agree on the columns; nulls count as equal. Columns that are not the relation's are ignored. */
-export function isUnique(rel: Rel, columns: Columns): boolean {
+export function isUnique(rel: Rel, columns: ColumnSet): boolean {
   const node = rel.standard;
   switch (node.kind) {
     case "Scan":
@@ -135,22 +142,14 @@ export function isUnique(rel: Rel, columns: Columns): boolean {
     case "Join":
     case "Apply":
       return joinIsUnique(node, columns);
-    case "Aggregate": {
-      const given = node.keys.filter((key) => columns.includes(key));
-      return node.keys.every((key) => determines(node.input, given, key)) && !isBarrier(node);
-    }
-    case "Window": {
-      const numbered = node.calls.some(
-        ({ name, column }) => name === "row_number" && columns.includes(column),
-      );
-      return (
-        (numbered && node.partition.every((key) => columns.includes(key))) || isUnique(node.input, columns)
-      );
-    }
+    case "Aggregate":
+      return fixesKeys(node, columns) && !isBarrier(node);
+    case "Window":
+      return numbersRows(node, columns) || isUnique(node.input, columns);
     case "Generate":
-      return countersOf(node).some((column) => columns.includes(column)) && isUnique(node.input, columns);
+      return columns.select(countersOf(node)).length > 0 && isUnique(node.input, columns);
     case "Extension":
-      return rel.planning.factsOf(node).unique(columns.filter((column) => rel.produces(column)));
+      return rel.planning.factsOf(node).unique(columns.select(rel.columns));
     case "Limit":
       return node.count <= 1 || isUnique(node.input, columns);
     case "With":
@@ -172,44 +171,41 @@ function isExact({ type }: Column): boolean {
 
 /** Rows that agree on `columns` agree on `column`. */
 export function determines(rel: Rel, columns: Columns, column: Column): boolean {
-  if (columns.includes(column)) return true;
+  return isDetermined(rel, ColumnSet.of(columns), column);
+}
+
+function isDetermined(rel: Rel, columns: ColumnSet, column: Column): boolean {
+  if (columns.has(column)) return true;
   const node = rel.standard;
   switch (node.kind) {
     case "Filter":
-      return determines(node.input, closure(columns, node.where), column);
-    case "Project": {
-      const value = node.define.find((definition) => definition.column === column)?.value;
-      const given = withSources(columns, node.define);
-      if (!value) return determines(node.input, given, column);
-      const inputs = scalarColumns(value).filter((read) => node.input.produces(read));
-      return (
-        !isVolatile(value) &&
-        inputs.every(isExact) &&
-        inputs.every((read) => determines(node.input, given, read))
-      );
-    }
+      return isDetermined(node.input, closure(columns, node.where), column);
+    case "Project":
+      return isDeterminedBelow(node, withSources(columns, node.define), column);
     case "Join": {
       if (node.joinKind === "Full" || column === node.mark) break;
       const onRight = node.right.produces(column);
-      if (node.joinKind === "Inner") {
-        return determines(onRight ? node.right : node.left, closure(columns, node.on), column);
-      }
-      if (!onRight) return determines(node.left, columns, column);
+      if (node.joinKind === "Inner")
+        return isDetermined(onRight ? node.right : node.left, closure(columns, node.on), column);
+      if (!onRight) return isDetermined(node.left, columns, column);
       // Without a column that tells padding from a match, a padded row may agree with a real one.
-      return (
-        columns.some((given) => node.right.notNull.includes(given)) && determines(node.right, columns, column)
-      );
+      return columns.select(node.right.notNull).length > 0 && isDetermined(node.right, columns, column);
     }
     case "Generate":
       if (!node.input.produces(column)) break;
-      return determines(node.input, columns, column);
+      return isDetermined(node.input, columns, column);
     case "Aggregate":
       if (!node.keys.includes(column)) break;
-      return determines(
-        node.input,
-        node.keys.filter((key) => columns.includes(key)),
-        column,
-      );
+      return isDetermined(node.input, columns.intersection(ColumnSet.of(node.keys)), column);
   }
   return isUnique(rel, columns);
+}
+
+function isDeterminedBelow({ input, define }: Project<Rel>, given: ColumnSet, column: Column): boolean {
+  const value = define.find((definition) => definition.column === column)?.value;
+  if (!value) return isDetermined(input, given, column);
+  const reads = input.produced.select(scalarColumns(value));
+  return (
+    !isVolatile(value) && reads.every(isExact) && reads.every((read) => isDetermined(input, given, read))
+  );
 }

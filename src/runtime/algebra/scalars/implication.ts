@@ -7,7 +7,7 @@ import { sameScalar } from "./equality.js";
 import { rejectsNull, rejectsNulls, scalarRejectsNulls } from "./nulls.js";
 import { type Bound, boundImplies, boundsOf, choicesOf, MOST_COMPARED, rangesConflict } from "./ranges.js";
 import { restate } from "./substitute.js";
-import { canFail, isVolatile, readsAny, readsOnly, scalarColumns } from "./summary.js";
+import { canFail, isVolatile, overlapping, readsAny, readsOnly, scalarColumns } from "./summary.js";
 import { asBool } from "./values.js";
 
 /** The steps that one proof may spend on splitting an `Or` into cases; past them the answer is "not proven". */
@@ -89,7 +89,7 @@ export function contradictory(conjuncts: Conjuncts): boolean {
 
 /** The conjuncts less those that the rest imply. Of two that are equivalent, the first stays. */
 export function withoutImplied(conjuncts: Conjuncts): Conjuncts {
-  if (conjuncts.length > MOST_COMPARED) return conjuncts;
+  if (conjuncts.length > MOST_COMPARED || overlapping(conjuncts).length === 0) return conjuncts;
   let kept = conjuncts;
   for (let i = kept.length - 1; i >= 0 && kept.length > 1; i--) {
     const conjunct = kept[i] as Scalar;
@@ -140,6 +140,7 @@ export function keyColumns(conjunct: Scalar): readonly [Column, Column] | undefi
 
 /** What follows from the conjuncts about these columns alone: out of `Or`, and through equalities. */
 export function implied(conjuncts: Conjuncts, columns: Columns): Conjuncts {
+  if (!conjuncts.some((conjunct) => readsAny(conjunct, columns))) return emptyList();
   let found = restrictAll(conjuncts, columns);
   const pairs = filterMap(conjuncts, keyColumns);
   if (pairs.length === 0) return found;

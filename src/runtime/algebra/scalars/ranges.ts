@@ -3,7 +3,7 @@ import type { Column } from "../column.js";
 import type { CompareOp, Conjuncts, Scalar } from "../scalar.js";
 import type { Value } from "../value.js";
 import { satisfies } from "./fold.js";
-import { readsOnly } from "./summary.js";
+import { overlapping, readsOnly } from "./summary.js";
 import { equalsExactly } from "./typing.js";
 import { compareValues } from "./values.js";
 
@@ -64,6 +64,18 @@ function excludes(a: Bound, b: Bound): boolean {
 /** No value lies within all the bounds and lists that the conjuncts give for some column. */
 export function rangesConflict(conjuncts: Conjuncts): boolean {
   if (conjuncts.length > MOST_COMPARED) return false;
+  for (const conjunct of conjuncts) if (conjunct.kind === "Between" && isBackwards(conjunct)) return true;
+  const related = overlapping(conjuncts);
+  return related.length > 0 && boundsConflict(related);
+}
+
+function isBackwards({ a, low, high }: Extract<Scalar, { readonly kind: "Between" }>): boolean {
+  if (low.kind !== "Literal" || high.kind !== "Literal" || compareValues(low.value, high.value) !== 1)
+    return false;
+  return boundOf(a, "Ge", low) !== undefined && boundOf(a, "Le", high) !== undefined;
+}
+
+function boundsConflict(conjuncts: Conjuncts): boolean {
   let bounds = emptyList<Bound>();
   for (const conjunct of conjuncts) {
     for (const bound of boundsOf(conjunct) ?? emptyList<Bound>()) {

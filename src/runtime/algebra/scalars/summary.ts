@@ -1,5 +1,7 @@
+import { filter } from "../../lists/methods.js";
 import { emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
+import { ColumnSet } from "../column-set.js";
 import type { Conjuncts, Scalar } from "../scalar.js";
 import { alwaysConverts, areAlike } from "../types.js";
 import { operandsOf } from "./operands.js";
@@ -17,7 +19,21 @@ interface Summary {
 const NONE: Columns = [];
 /** Up to this length, searching a list is quicker than building a set. */
 const SHORT = 24;
-const summaries = new WeakMap<Scalar, Summary>();
+let summaries: Map<Scalar, Summary> | undefined;
+
+/**
+ * Walks each scalar once for the whole of some work on a query. Scalars have so many shapes that reading one's
+ * kind takes a look-up, and its summary takes no more.
+ */
+export function withSummaries<T>(work: () => T): T {
+  const outer = summaries;
+  summaries = new Map();
+  try {
+    return work();
+  } finally {
+    summaries = outer;
+  }
+}
 
 /** The columns without repeats, in order of first appearance. */
 export function distinctColumns(columns: Columns): Columns {
@@ -29,37 +45,16 @@ export function distinctColumns(columns: Columns): Columns {
   return distinct;
 }
 
-function isLeaf({ kind }: Scalar): boolean {
-  return kind === "Ref" || kind === "Literal" || kind === "Null";
-}
-
-/** Most conjuncts are a test of columns and constants, which is quicker to look at than to look up. */
-function isFlat(scalar: Scalar): boolean {
-  switch (scalar.kind) {
-    case "Compare":
-    case "Like":
-      return isLeaf(scalar.a) && isLeaf(scalar.b);
-    case "Not":
-    case "IsNull":
-      return isFlat(scalar.a);
-    case "Between":
-      return isLeaf(scalar.a) && isLeaf(scalar.low) && isLeaf(scalar.high);
-    case "Ref":
-    case "Literal":
-    case "Null":
-      return true;
-    default:
-      return false;
-  }
-}
-
 function summarize(scalar: Scalar): Summary {
-  let summary = summaries.get(scalar);
-  if (summary) return summary;
-  summary = { columns: emptyList(), volatile: false, size: 0, fallible: undefined };
+  return summaries?.get(scalar) ?? newSummary(scalar);
+}
+
+function newSummary(scalar: Scalar): Summary {
+  const summary: Summary = { columns: emptyList(), volatile: false, size: 0, fallible: undefined };
   addTo(summary, scalar);
+  if (summary.size === 1) return summary;
   summary.columns = distinctColumns(summary.columns) as Column[];
-  summaries.set(scalar, summary);
+  summaries?.set(scalar, summary);
   return summary;
 }
 
@@ -67,8 +62,14 @@ function addTo(summary: Summary, scalar: Scalar): void {
   const { kind } = scalar;
   summary.size++;
   if (kind === "Ref") summary.columns = grown(summary.columns, scalar.column);
-  else if (kind !== "Literal") for (const operand of operandsOf(scalar)) addTo(summary, operand);
-  if (kind === "Function") summary.volatile ||= traitsOf(scalar).volatility === "volatile";
+  else if (kind === "Not" || kind === "IsNull") addTo(summary, scalar.a);
+  else if (kind === "Compare") {
+    addTo(summary, scalar.a);
+    addTo(summary, scalar.b);
+  } else if (kind !== "Literal") {
+    for (const operand of operandsOf(scalar)) addTo(summary, operand);
+    if (kind === "Function") summary.volatile ||= traitsOf(scalar).volatility === "volatile";
+  }
 }
 
 /** A constant that every row evaluates fails on all of them or on none, wherever it stands, and does not count. */
@@ -118,28 +119,7 @@ function adapts(scalar: Scalar): boolean {
 
 /** The columns that a scalar reads, each once. */
 export function scalarColumns(scalar: Scalar): Columns {
-  switch (scalar.kind) {
-    case "Ref":
-      return [scalar.column];
-    case "Literal":
-    case "Null":
-      return NONE;
-    case "Not":
-    case "IsNull":
-      return scalarColumns(scalar.a);
-    case "Compare":
-    case "Like": {
-      const { a, b } = scalar;
-      if (b.kind === "Literal") return scalarColumns(a);
-      if (a.kind === "Ref" && b.kind === "Ref" && a.column !== b.column) return [a.column, b.column];
-      return summarize(scalar).columns;
-    }
-    case "Between":
-      if (scalar.low.kind === "Literal" && scalar.high.kind === "Literal") return scalarColumns(scalar.a);
-      return summarize(scalar).columns;
-    default:
-      return summarize(scalar).columns;
-  }
+  return summarize(scalar).columns;
 }
 
 export function conjunctColumns(scalars: Conjuncts): Columns {
@@ -150,58 +130,48 @@ export function conjunctColumns(scalars: Conjuncts): Columns {
   return distinctColumns(columns);
 }
 
+/** The conjuncts that read a column which another reads too. */
+export function overlapping(conjuncts: Conjuncts): Conjuncts {
+  if (conjuncts.length < 2) return emptyList();
+  let once = ColumnSet.EMPTY;
+  let twice = emptyList<Column>();
+  for (const conjunct of conjuncts) {
+    for (const column of scalarColumns(conjunct)) {
+      if (once.has(column)) twice = grown(twice, column);
+      else once = once.with(column);
+    }
+  }
+  return twice.length === 0 ? emptyList() : filter(conjuncts, (conjunct) => readsAny(conjunct, twice));
+}
+
 export function isVolatile(scalar: Scalar): boolean {
-  return !isFlat(scalar) && summarize(scalar).volatile;
+  return summarize(scalar).volatile;
 }
 
 export function canFail(scalar: Scalar): boolean {
-  const { kind } = scalar;
-  if (kind === "Not" || kind === "IsNull") return canFail(scalar.a);
-  if (isFlat(scalar) && (kind !== "Between" || scalar.a.kind === "Ref")) return failsItself(scalar);
   return (summarize(scalar).fallible ??= hasFailingPart(scalar));
 }
 
 /** The number of nodes in a scalar. */
 export function scalarSize(scalar: Scalar): number {
-  return isLeaf(scalar) ? 1 : summarize(scalar).size;
+  return summarize(scalar).size;
 }
 
 /** Whether the scalar reads any column that `source` produces. */
 export function readsFrom(scalar: Scalar, source: { produces(column: Column): boolean }): boolean {
-  switch (scalar.kind) {
-    case "Ref":
-      return source.produces(scalar.column);
-    case "Literal":
-    case "Null":
-      return false;
-    case "Not":
-    case "IsNull":
-      return readsFrom(scalar.a, source);
-    case "Compare":
-    case "Like":
-      return readsFrom(scalar.a, source) || readsFrom(scalar.b, source);
-    default:
-      // A closure here would be paid for by every call.
-      for (const column of scalarColumns(scalar)) if (source.produces(column)) return true;
-      return false;
-  }
+  const { columns } = summarize(scalar);
+  for (let at = 0; at < columns.length; at++) if (source.produces(columns[at] as Column)) return true;
+  return false;
 }
 
-export function readsAny(scalar: Scalar, columns: Columns): boolean {
-  const { kind } = scalar;
-  if (kind === "Ref") return columns.includes(scalar.column);
-  if (kind === "Not" || kind === "IsNull") return readsAny(scalar.a, columns);
-  if (kind === "Compare") return readsAny(scalar.a, columns) || readsAny(scalar.b, columns);
-  for (const column of scalarColumns(scalar)) if (columns.includes(column)) return true;
+export function readsAny(scalar: Scalar, others: Columns): boolean {
+  const { columns } = summarize(scalar);
+  for (let at = 0; at < columns.length; at++) if (others.includes(columns[at] as Column)) return true;
   return false;
 }
 
 /** Whether the scalar reads this column and no other. */
 export function readsOnly(scalar: Scalar, column: Column): boolean {
-  const { kind } = scalar;
-  if (kind === "Not" || kind === "IsNull") return readsOnly(scalar.a, column);
-  if (kind === "Ref") return scalar.column === column;
-  if (kind === "Compare" && scalar.a.kind === "Ref" && scalar.a.column !== column) return false;
-  const columns = scalarColumns(scalar);
+  const { columns } = summarize(scalar);
   return columns.length === 1 && columns[0] === column;
 }
