@@ -141,7 +141,6 @@ function equality({ operator, left, right }: Of<"binary">, a: string, b: string,
 }
 
 const ARRAY_METHODS: Readonly<Record<string, string>> = {
-  map: "map",
   any: "some",
   all: "every",
   find: "find",
@@ -192,6 +191,8 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
       return `${list}.slice(0, ${count})`;
     case "filter":
       return `rt.filter(${list}, ${given})`;
+    case "map":
+      return result.kind === "number" ? `rt.numbersOf(${list}, ${given})` : `${list}.map(${given})`;
     case "flatMap":
       return `rt.${result.kind === "list" ? "flatMap" : "filterMap"}(${list}, ${given})`;
     case "sortBy":

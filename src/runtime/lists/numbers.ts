@@ -1,5 +1,16 @@
 // Arithmetic on lists of numbers. A copy that is changed in place keeps its doubles unboxed, which `map` does not.
 
+/** `list.map(f)`, whose array would start out as one of integers, and be converted each time. */
+export function numbersOf<T>(
+  list: readonly T[],
+  f: (element: T, index: number) => number,
+): readonly number[] {
+  if (list.length === 1) return [f(list[0] as T, 0)];
+  const result: number[] = [];
+  for (let i = 0; i < list.length; i++) result.push(f(list[i] as T, i));
+  return result;
+}
+
 export function scaledBy(numbers: readonly number[], factor: number): readonly number[] {
   const result = numbers.slice();
   for (let i = 0; i < result.length; i++) result[i] = (result[i] as number) * factor;

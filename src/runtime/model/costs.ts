@@ -1,3 +1,4 @@
+import { numbersOf } from "../lists/numbers.js";
 import type { Cost, Dimension } from "../physical.js";
 import type { ComponentInfo } from "../planner.js";
 import { keyOf } from "./metadata.js";
@@ -96,7 +97,7 @@ export class Costs {
   }
 
   objective(cost: Cost): readonly number[] {
-    return this.model.terms.map((term) => term(this.m, cost));
+    return numbersOf(this.model.terms, (term) => term(this.m, cost));
   }
 
   /** Negative if `a` is cheaper by the objective's terms from the given one on, and 0 in a tie. */

@@ -1,4 +1,5 @@
 import { plainExtension } from "../algebra/convert.js";
+import { isScanHint } from "../algebra/hints.js";
 import {
   type Extension,
   inputsOf,
@@ -8,11 +9,11 @@ import {
   type Scan,
   withInputs,
 } from "../algebra/operators.js";
-import { isScanHint } from "../algebra/hints.js";
-import type { Index } from "../statistics/storage.js";
 import type { Node, Rel } from "../algebra/rel.js";
+import { flatMap } from "../lists/methods.js";
 import { emptyList, grown } from "../lists/short.js";
 import type { Details, Match } from "../model/physicals.js";
+import type { Index } from "../statistics/storage.js";
 
 /** How one match of a physical operator lies in the logical plan. */
 export class Cover {
@@ -85,7 +86,10 @@ export class Cover {
 
   /** A hint names the index of this scan that the operator's `for` chose, if it chose one. */
   private hinted(rel: Rel, scan: Scan): Scan {
-    const chosen = Object.values(this.details?.bindings ?? {}).flat() as Partial<Index>[];
+    const values = Object.values(this.details?.bindings ?? {});
+    const chosen = flatMap(values, (value) =>
+      Array.isArray(value) ? value : [value],
+    ) as readonly Partial<Index>[];
     const own = chosen.filter(
       (value) => value?.unique !== undefined && value.columns?.every((column) => rel.produces(column)),
     );
@@ -93,7 +97,8 @@ export class Cover {
     const hints = (this.details?.hints ?? [])
       .filter((hint) => isScanHint(hint) && this.leadsTo(hint.input as Rel, rel))
       .map(({ target, name }) => (name === "SeqScan" ? { target, name } : { target, name, index }));
-    return hints.length > 0 ? { ...scan, hints } : scan;
+    const { kind, table, reads, alias } = scan;
+    return hints.length > 0 ? { kind, table, reads, alias, hints } : scan;
   }
 
   private pinOf({ left, right }: Join<Rel>): JoinPin {

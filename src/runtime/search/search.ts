@@ -69,7 +69,7 @@ export class Search implements Solver, Providers {
     const { linked, goals, stacks } = this;
     const attempt = new Attempt(this, goal);
     const isShared = stacks && !goal.guide && !goal.log;
-    attempt.enforce(false);
+    if (goal.wanted.length > 0) attempt.enforce(false);
     // The goals under each stack of enforcers share one search among the operators.
     if (!isShared || stacks.isBare(goal)) this.implement(attempt);
     else if (this.hasOperators(goal)) attempt.adopt(stacks.bare(goal));
