@@ -188,7 +188,7 @@ export function listMethod(e: Of<"listMethod">, scope: Scope, emit: Emit): strin
     case "drop":
       return `${list}.slice(${count})`;
     case "take":
-      return `${list}.slice(0, ${count})`;
+      return `rt.take(${list}, ${count})`;
     case "filter":
       return `rt.filter(${list}, ${given})`;
     case "map":

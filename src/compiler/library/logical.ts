@@ -86,6 +86,7 @@ const scalars: readonly Member[] = [
   method("[Scalar]", "pinned", { rel: "Rel" }, "[Column]", "rt.pinned($0, $1)", "The relation's columns that the conjuncts hold to one value, by equality with something from outside it."),
   property("[Scalar]", "withoutImplied", "[Scalar]", "rt.withoutImplied($0)", "The conjuncts less those that the rest imply."),
   method("[Scalar]", "equiKeys", { left: "Rel", right: "Rel" }, "[EquiKey]", "rt.equiKeys($0, $1, $2)", "The conjuncts that compare a column of each input by `Eq` or `Same`."),
+  method("[Scalar]", "bySide", { left: "Rel", right: "Rel" }, "{ left: [Scalar], right: [Scalar], rest: [Scalar] }", "rt.bySide($0, $1, $2)", "The conjuncts that do not read `right`, those that read it and not `left`, and the rest. A volatile one is among the rest."),
   method("[Scalar]", "implied", { columns: "[Column]" }, "[Scalar]", "rt.implied($0, $1)", "What follows from the conjuncts about these columns alone, through equalities and out of `Or`."),
   method("[Scalar]", "implies", { scalar: "Scalar" }, "Bool", "rt.implies($0, $1)", "The scalar is provably true wherever the conjuncts are."),
   property("[Scalar]", "contradictory", "Bool", "rt.contradictory($0)", "The conjuncts are provably never all true."),

@@ -37,6 +37,11 @@ export class ColumnSet {
     return (((this.word === word ? this.bits : this.bitsAt(word)) >> id) & 1) !== 0;
   }
 
+  hasAny(columns: Columns): boolean {
+    for (let at = 0; at < columns.length; at++) if (this.has(columns[at] as Column)) return true;
+    return false;
+  }
+
   private bitsAt(word: number): number {
     let link = this as ColumnSet;
     while (link.word > word) link = link.rest;

@@ -1,4 +1,5 @@
 import { CostcError } from "../errors.js";
+import { emptyList } from "../lists/short.js";
 import type { Extension, ExtensionType } from "./extension.js";
 import { inputsOf, listedColumns, type LogicalPlan, mapInputs, withInputs } from "./operators.js";
 import type { Planning, Rel } from "./rel.js";
@@ -24,7 +25,7 @@ function convert(
 ): Rel {
   checkDepth(depth);
   const { kind } = plan;
-  if (kind === "Scan") return planning.rel(plan);
+  if (kind === "Scan") return planning.rel(plan, emptyList());
   let node = plan;
   if (kind === "Extension") {
     const operator = ownOf(operators, plan);
@@ -37,7 +38,7 @@ function convert(
     const input = (inputs[at] = convert(planning, operators, plans[at] as LogicalPlan, depth + 1));
     if (kind === "With" && at === 0) planning.ctes.set(plan.name, input);
   }
-  return planning.rel(withInputs(node, inputs));
+  return planning.rel(withInputs(node, inputs), inputs);
 }
 
 /** Above the id of each column that a plan defines. */

@@ -32,11 +32,15 @@ export class QueryPlanning implements Planning {
 
   constructor(private nextColumnId: number) {}
 
-  rel(node: Node): Rel {
+  rel(node: Node, knownInputs?: readonly Rel[]): Rel {
     const { kind } = node;
     if (kind === "Filter" && node.where.length === 0) return node.input;
     if (kind === "Project" && node.define.length === 0) return node.input;
-    const rel = new Relation(this, kind === "Extension" && node.operator.isOpaque ? carrying(node) : node);
+    const rel = new Relation(
+      this,
+      kind === "Extension" && node.operator.isOpaque ? carrying(node) : node,
+      knownInputs,
+    );
     this.kinds |= 1 << rel.kindIndex;
     return rel;
   }

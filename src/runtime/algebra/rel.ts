@@ -52,7 +52,7 @@ export interface Planning {
   /** Set when the `explore` rules start. */
   memo: MemoQuestions | undefined;
   /** A relation for a node. A filter with no conjuncts and a projection with no definitions are their input. */
-  rel(node: Node): Rel;
+  rel(node: Node, knownInputs?: readonly Rel[]): Rel;
   /** Says whose functions `call` means. */
   query: Pick<Query, "dialect" | "functions" | "clauses">;
   /** A call that a rule builds, with what the query's system knows of its function. */
@@ -87,7 +87,7 @@ export abstract class Rel {
   protected knownNode: Node | undefined;
   protected knownNeeded: Columns | undefined = undefined;
   private placed: ColumnSet | undefined = undefined;
-  private knownInputs: readonly Rel[] | undefined = undefined;
+  private knownInputs: readonly Rel[] | undefined;
   private knownMeaning: Rel | undefined = undefined;
   private knownKinds = 0;
   private knownLeafCount = 0;
@@ -96,11 +96,13 @@ export abstract class Rel {
   constructor(
     readonly planning: Planning,
     node: Node | undefined,
+    inputs: readonly Rel[] | undefined,
   ) {
     this.id = planning.relCount++;
     this.kind = node?.kind ?? "Join";
     this.kindIndex = kindIndexOf(this.kind);
     this.knownNode = node;
+    this.knownInputs = inputs;
   }
 
   is<Kind extends Node["kind"]>(
@@ -182,8 +184,7 @@ export abstract class Rel {
 
   /** The same operator in the same place, over other inputs. */
   over(inputs: readonly Rel[]): Rel {
-    const rel = this.planning.rel(withInputs(this.node, inputs));
-    rel.knownInputs = inputs;
+    const rel = this.planning.rel(withInputs(this.node, inputs), inputs);
     rel.place(this.neededSet);
     // Under `Apply` and `With`, what one input needs depends on the other.
     if (this.kind !== "Apply" && this.kind !== "With") rel.wantedBelow = this.wantedBelow;

@@ -14,8 +14,8 @@ export class Relation extends Rel {
   private knownHolds: Conjuncts | undefined = undefined;
 
   // An implicit constructor would spread its arguments, and could not be inlined.
-  constructor(planning: Planning, node: Node | undefined) {
-    super(planning, node);
+  constructor(planning: Planning, node: Node | undefined, inputs: readonly Rel[] | undefined) {
+    super(planning, node, inputs);
   }
 
   get columns(): Columns {

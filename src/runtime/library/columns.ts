@@ -1,6 +1,7 @@
 import { emptyList, grown } from "../lists/short.js";
 import type { Column, Columns, Ordering } from "../algebra/column.js";
 import type { Conjuncts, Scalar } from "../algebra/scalar.js";
+import { summarize } from "../algebra/scalars/summary.js";
 import type { Table } from "../algebra/table.js";
 import type { Rel } from "../algebra/rel.js";
 
@@ -30,6 +31,22 @@ function equiKey(conjunct: Scalar, left: Rel, right: Rel): EquiKey | undefined {
   return right.produces(a.column) && left.produces(b.column)
     ? { left: b.column, right: a.column, conjunct }
     : undefined;
+}
+
+/** The conjuncts that could be tested on one input alone, and the rest. */
+export function bySide(
+  conjuncts: Conjuncts,
+  left: Rel,
+  right: Rel,
+): { readonly left: Conjuncts; readonly right: Conjuncts; readonly rest: Conjuncts } {
+  const sides = { left: emptyList<Scalar>(), right: emptyList<Scalar>(), rest: emptyList<Scalar>() };
+  for (const conjunct of conjuncts) {
+    const { columns, volatile } = summarize(conjunct);
+    if (!volatile && !right.produced.hasAny(columns)) sides.left = grown(sides.left, conjunct);
+    else if (!volatile && !left.produced.hasAny(columns)) sides.right = grown(sides.right, conjunct);
+    else sides.rest = grown(sides.rest, conjunct);
+  }
+  return sides;
 }
 
 export function tableOf(column: Column): Table | undefined {

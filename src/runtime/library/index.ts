@@ -27,7 +27,7 @@ export { isOpaque } from "../algebra/types.js";
 export { typeOf } from "../algebra/scalars/typing.js";
 export { asBool, boolValue, intervalDays, numberValue, stringValue } from "../algebra/scalars/values.js";
 export { callCanFail, onEmpty, type Split, splitCalls } from "./calls.js";
-export { ascending, type EquiKey, equiKeys, tableOf } from "./columns.js";
+export { ascending, bySide, type EquiKey, equiKeys, tableOf } from "./columns.js";
 export { type Copy, copyRel } from "./copy.js";
 export { cteDefinition, type CteUse, cteUses } from "./ctes.js";
 export { shared, splits } from "./memo.js";

@@ -1,4 +1,4 @@
-import { concat, emptyList, grown, sort } from "./short.js";
+import { concat, emptyList, grown, prefix, sort } from "./short.js";
 
 // The list methods of the language that arrays lack.
 
@@ -69,10 +69,14 @@ export function filter<T>(list: readonly T[], test: (element: T, index: number) 
   let kept: T[] | undefined;
   for (let i = 0; i < list.length; i++) {
     const element = list[i] as T;
-    if (!test(element, i)) kept ??= i === 0 ? emptyList() : list.slice(0, i);
+    if (!test(element, i)) kept ??= prefix(list, i);
     else if (kept) kept = grown(kept, element);
   }
   return kept ?? list;
+}
+
+export function take<T>(list: readonly T[], count: number): readonly T[] {
+  return list.length <= count ? list : list.slice(0, count);
 }
 
 /** Twenty times as fast as the array's own on short lists. */

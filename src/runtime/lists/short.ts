@@ -18,6 +18,11 @@ export function grown<T>(list: T[], element: T): T[] {
   return list;
 }
 
+/** The first elements of a list, to start `grown` from. */
+export function prefix<T>(list: readonly T[], length: number): T[] {
+  return length === 0 ? EMPTY : length === 1 ? [list[0] as T] : list.slice(0, length);
+}
+
 export function concat<T>(a: readonly T[], b: readonly T[]): readonly T[] {
   if (a.length === 0) return b;
   if (b.length === 0) return a;

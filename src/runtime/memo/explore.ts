@@ -57,7 +57,7 @@ export class Explorer implements Exploration {
   private blame(): void {
     const most = Math.max(...this.work.values());
     for (const [rule, work] of this.work)
-      if (work * 4 >= most) this.memo.cutShortBy.add(`the rule ${rule.name}`);
+      if (work * 4 >= most) this.memo.cutShortBy.push(`the rule ${rule.name}`);
   }
 
   private explore(group: Group, { node, builtBy }: Expression): void {

@@ -32,7 +32,7 @@ export class Group extends Relation implements RowFacts {
   private constants: Columns | undefined = undefined;
 
   constructor(planning: Planning, node: Node | undefined) {
-    super(planning, node);
+    super(planning, node, undefined);
   }
 
   /** Takes over from the relation that it was made of. */

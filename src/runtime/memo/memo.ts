@@ -33,7 +33,7 @@ export class Memo {
   /** Each after its inputs, except where an `explore` rule has been at work. */
   readonly groups: Group[] = [];
   readonly spaces: RegionSpace<unknown>[] = [];
-  readonly cutShortBy = new Set<string>();
+  readonly cutShortBy: string[] = [];
   /** A region could not be built from the joins to follow, and was enumerated. */
   strayed = false;
 
@@ -152,7 +152,7 @@ export class Memo {
     this.strayed ||= follow !== undefined;
     const all = enumerate(graph, budget);
     if (all) return all;
-    this.cutShortBy.add(`the order of ${graph.size} joined tables`);
+    this.cutShortBy.push(`the order of ${graph.size} joined tables`);
     return approximate(graph, region, (set) => this.model.estimates.rows.get(space.group(set)));
   }
 }

@@ -1,10 +1,10 @@
 import { CostcError } from "../errors.js";
 import { LinkedModel } from "../model/link.js";
-import { type Rule, RuleIndex } from "../model/rules.js";
+import type { Rule } from "../model/rules.js";
 import type { ModelInfo, Variant } from "../planner.js";
 import type { RuleObserver } from "../rewrite/history.js";
 import { type PhaseRules, phasesOf } from "../rewrite/rewriter.js";
-import { listed, Shortlists } from "../rewrite/shortlist.js";
+import { RelationShortlists, ScalarShortlists } from "../rewrite/shortlist.js";
 
 /** Each name that is forced doubles the goals. */
 const MOST_FORCED = 4;
@@ -54,7 +54,7 @@ export function inOrder(phases: readonly PhaseRules[], names: readonly string[])
   };
   return phases.map((phase) => ({
     ...phase,
-    relational: new Shortlists(ordered(phase.relational.all)),
-    scalar: new RuleIndex(ordered(phase.scalar.all.map(({ rule }) => rule)).map(listed)),
+    relational: new RelationShortlists(ordered(phase.relational.all)),
+    scalar: new ScalarShortlists(ordered(phase.scalar.all)),
   }));
 }

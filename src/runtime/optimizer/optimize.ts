@@ -4,6 +4,8 @@ import type { Query } from "../algebra/operators.js";
 import type { Planning, Rel } from "../algebra/rel.js";
 import { CostcError } from "../errors.js";
 import { JoinsToFollow } from "../joins/follow.js";
+import { distinct } from "../lists/sets.js";
+import { concat } from "../lists/short.js";
 import { Explorer } from "../memo/explore.js";
 import { Group } from "../memo/group.js";
 import { Memo } from "../memo/memo.js";
@@ -103,7 +105,7 @@ export function optimize(problem: Problem, options: ObservedOptions, guide?: Gui
     goals: search.tried,
     candidates: search.candidates,
   };
-  const cutShortBy = [...memo.cutShortBy, ...search.cutShortBy()];
+  const cutShortBy = concat(distinct(memo.cutShortBy), search.cutShortBy());
   const pricing = options.actualRows ? withActualRows(search, goal, options.actualRows) : model;
   const { node, objective } = extractPlan(search, pricing, goal, options.why ?? false);
   options.observer?.searched?.(search, memo, goal);

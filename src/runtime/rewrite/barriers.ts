@@ -18,7 +18,9 @@ function mapTree(rel: Rel, change: (node: Node) => Node): Rel {
 
 function hasBarrier(rel: Rel): boolean {
   for (const input of rel.inputs) if (hasBarrier(input)) return true;
-  return rel.kind !== "Join" && rel.kind !== "Scan" && isBarrier(rel.node);
+  return (
+    (rel.kind === "Project" || rel.kind === "Aggregate" || rel.kind === "GroupingSets") && isBarrier(rel.node)
+  );
 }
 
 /**

@@ -2,7 +2,7 @@ import { same } from "../algebra/sameness.js";
 import { IdentitySet } from "../lists/identity-set.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
-import { type Phase, RuleIndex, type ScalarRule } from "../model/rules.js";
+import type { Phase, RewriteRule, ScalarRule } from "../model/rules.js";
 import type { Columns } from "../algebra/column.js";
 import type { Scalar } from "../algebra/scalar.js";
 import { ColumnSet } from "../algebra/column-set.js";
@@ -13,15 +13,15 @@ import { behindBarriers } from "./barriers.js";
 import { checkProduces, checkReads, type History } from "./history.js";
 import { wantedOfInput } from "./needed.js";
 import { pruneFields } from "./prune-fields.js";
-import { type Listed, listed, Shortlists } from "./shortlist.js";
+import { RelationShortlists, ScalarShortlists } from "./shortlist.js";
 import { bringsUnsupported, type Unsupported } from "./unsupported.js";
 
 export interface PhaseRules {
   readonly phase: Phase;
   /** Its bit in `Rel.settled`. */
   readonly bit: number;
-  readonly relational: Shortlists;
-  readonly scalar: RuleIndex<Listed<ScalarRule<Model>>>;
+  readonly relational: RelationShortlists;
+  readonly scalar: ScalarShortlists;
   /** No scalar rule matches a bare column or literal. */
   readonly skipsLeaves: boolean;
   /** It can change only a tree that has one of these kinds of operator, as in `Rel.kinds`. */
@@ -31,8 +31,8 @@ export interface PhaseRules {
 
 export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
   return (["Unnest", "Simplify", "Prune"] as const).map((phase, i) => {
-    const relational = new Shortlists(linked.rewrites.filter((rule) => rule.phase === phase));
-    const scalar = new RuleIndex(linked.scalarRewrites.filter((rule) => rule.phase === phase).map(listed));
+    const relational = new RelationShortlists(linked.rewrites.filter((rule) => rule.phase === phase));
+    const scalar = new ScalarShortlists(linked.scalarRewrites.filter((rule) => rule.phase === phase));
     const mayChange = (kind: string): boolean =>
       phase === "Prune" ||
       scalar.all.length > 0 ||
@@ -42,7 +42,9 @@ export function phasesOf(linked: LinkedModel): readonly PhaseRules[] {
       bit: 1 << i,
       relational,
       scalar,
-      skipsLeaves: scalar.for("Ref").length + scalar.for("Literal").length === 0,
+      skipsLeaves: scalar.all.every(({ roots }) =>
+        roots?.every((kind) => kind !== "Ref" && kind !== "Literal"),
+      ),
       kinds: kindBits(KINDS.filter(mayChange)),
       unsupported: linked.definition.unsupported ?? [],
     };
@@ -150,13 +152,12 @@ class Pass {
     if (start.settled & this.rules.bit) return start;
     if (this.rules.kinds !== ALL_KINDS && !this.mayApply(start.kinds)) return start;
     let watch: Watch<Rel> | undefined;
-    const early =
-      start.planning.relCount > 2 * TALL && isTall(start, TALL) ? this.fire(start, needed) : undefined;
+    const early = start.planning.relCount > 2 * TALL && isTall(start, TALL) ? this.fire(start) : undefined;
     for (let rel = early ?? this.visitBelow(start), step = 0, oldest = start.id; ; step++) {
       // Giving way to an ever older node, as when joins are dropped one by one, cannot go on forever.
       if (rel.id < oldest) oldest = rel.id;
       else if (step >= PATIENCE) (watch ??= new Watch(this.history)).see(rel);
-      const next = rel.settled & this.rules.bit ? undefined : this.fire(rel, needed);
+      const next = rel.settled & this.rules.bit ? undefined : this.fire(rel);
       if (!next) {
         rel.settled |= this.rules.bit;
         return rel;
@@ -219,36 +220,45 @@ class Pass {
   }
 
   private fireScalar(scalar: Scalar): Scalar | undefined {
-    for (const { rule, apply } of this.rules.scalar.for(scalar.kind)) {
-      const result = apply.call(rule, this.model, scalar);
+    const lists = this.rules.scalar;
+    for (let at = lists.startFor(scalar.kind), apply; (apply = lists.applies[at]); at++) {
+      const result = apply(this.model, scalar);
       if (!result || sameScalar(result, scalar)) continue;
-      this.history.record(rule, this.rules.phase, this.at, result, scalar);
+      this.history.record(lists.rules[at] as ScalarRule<Model>, this.rules.phase, this.at, result, scalar);
       return result;
     }
     return undefined;
   }
 
   /** The first result that differs from `rel`, even once the rules have settled what is below its root. */
-  private fire(rel: Rel, needed: ColumnSet): Rel | undefined {
+  private fire(rel: Rel): Rel | undefined {
     this.history.observer?.sees?.(rel, this.rules.phase);
-    const node = rel.node;
-    for (const { rule, apply } of this.rules.relational.for(rel)) {
-      rel.planning.matched = rel;
-      const since = rel.planning.relCount;
-      const result = apply.call(rule, this.model, rel, node);
-      if (!result || isSame(result, rel)) continue;
-      if (this.rules.unsupported.length > 0 && bringsUnsupported(this.rules.unsupported, rel, result, since))
-        continue;
-      checkProduces(rule, rel, result);
-      if (this.careful) checkReads(rule, rel, result);
-      this.history.record(rule, this.rules.phase, rel, result);
-      result.place(needed);
-      const visited = result.settled & this.rules.bit ? result : this.visitBelow(result);
-      if (visited === result || !isSame(visited, rel)) return visited;
+    const { node, planning } = rel;
+    const lists = this.rules.relational;
+    planning.matched = rel;
+    for (let at = lists.startFor(rel), apply; (apply = lists.applies[at]); at++) {
+      const since = planning.relCount;
+      const result = apply(this.model, rel, node);
+      const accepted = result && this.accept(lists.rules[at] as RewriteRule<Model>, rel, result, since);
+      if (accepted) return accepted;
     }
     const pruned =
       rel.is("Extension") && this.rules.phase === "Prune" ? pruneFields(rel, rel.node) : undefined;
-    pruned?.place(needed);
+    pruned?.place(rel.neededSet);
     return pruned && this.visitBelow(pruned);
+  }
+
+  /** A rule's result, settled below its root, unless it is no change. The rule built the relations from `since` on. */
+  private accept(rule: RewriteRule<Model>, rel: Rel, result: Rel, since: number): Rel | undefined {
+    const { unsupported, phase, bit } = this.rules;
+    if (isSame(result, rel) || (unsupported.length > 0 && bringsUnsupported(unsupported, rel, result, since)))
+      return undefined;
+    checkProduces(rule, rel, result);
+    if (this.careful) checkReads(rule, rel, result);
+    this.history.record(rule, phase, rel, result);
+    result.place(rel.neededSet);
+    const visited = result.settled & bit ? result : this.visitBelow(result);
+    rel.planning.matched = rel;
+    return visited === result || !isSame(visited, rel) ? visited : undefined;
   }
 }

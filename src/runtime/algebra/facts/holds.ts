@@ -95,18 +95,19 @@ function withTestsOf(known: Conjuncts, conjuncts: Conjuncts, column: Column): Co
  * depth of a tree, not its size.
  */
 export function holdsOn(rel: Rel, column: Column): Conjuncts {
-  const node = rel.standard;
+  if (rel.is("Scan")) return NONE;
+  if (rel.is("Filter")) return withTestsOf(holdsOn(rel.node.input, column), rel.node.where, column);
+  if (!rel.is("Join")) return holdsOnOther(rel, column);
+  const { left, right, joinKind, on, mark } = rel.node;
+  const onRight = right.produces(column);
+  if (joinKind === "Inner") return withTestsOf(holdsOn(onRight ? right : left, column), on, column);
+  return joinKind === "Full" || onRight || column === mark ? NONE : holdsOn(left, column);
+}
+
+function holdsOnOther(rel: Rel, column: Column): Conjuncts {
+  if (rel.meaning !== rel) return holdsOn(rel.meaning, column);
+  const { node } = rel;
   switch (node.kind) {
-    case "Scan":
-      return NONE;
-    case "Filter":
-      return withTestsOf(holdsOn(node.input, column), node.where, column);
-    case "Join": {
-      const onRight = node.right.produces(column);
-      if (node.joinKind === "Inner")
-        return withTestsOf(holdsOn(onRight ? node.right : node.left, column), node.on, column);
-      return node.joinKind === "Full" || onRight || column === node.mark ? NONE : holdsOn(node.left, column);
-    }
     case "Project": {
       if (isBarrier(node)) return NONE;
       const definition = node.define.find((each) => each.column === column);

@@ -71,24 +71,26 @@ function sourcesOf(columns: ColumnSet, reads: readonly Rename[]): ColumnSet {
 }
 
 function scanIsUnique({ table, reads }: Scan, columns: ColumnSet): boolean {
-  for (const key of table.keys) if (hasAll(key, columns, reads, false)) return true;
+  const given = columns.select(reads);
+  for (const key of table.keys) if (hasAll(key, given, false)) return true;
   // A unique index admits many nulls.
-  for (const index of table.indexes)
-    if (index.unique && hasAll(index.columns, columns, reads, true)) return true;
+  for (const index of table.indexes) if (index.unique && hasAll(index.columns, given, true)) return true;
   return false;
 }
 
-/** Whether each name is that of one of the columns which the scan reads. */
-function hasAll(names: readonly string[], columns: ColumnSet, reads: Columns, asNotNull: boolean): boolean {
-  return names.every((name) =>
-    reads.some(
-      (column) =>
-        columns.has(column) &&
-        column.source?.column.name === name &&
-        // An index may tell apart what a collation does not.
-        !typeNamed(column.type).collation &&
-        (!asNotNull || declaredNotNull(column)),
-    ),
+/** Whether each name is that of one of the columns. */
+function hasAll(names: readonly string[], columns: Columns, asNotNull: boolean): boolean {
+  return (
+    names.length <= columns.length &&
+    names.every((name) =>
+      columns.some(
+        (column) =>
+          column.source?.column.name === name &&
+          // An index may tell apart what a collation does not.
+          !typeNamed(column.type).collation &&
+          (!asNotNull || declaredNotNull(column)),
+      ),
+    )
   );
 }
 
@@ -147,7 +149,7 @@ export function isUnique(rel: Rel, columns: ColumnSet): boolean {
     case "Window":
       return numbersRows(node, columns) || isUnique(node.input, columns);
     case "Generate":
-      return columns.select(countersOf(node)).length > 0 && isUnique(node.input, columns);
+      return columns.hasAny(countersOf(node)) && isUnique(node.input, columns);
     case "Extension":
       return rel.planning.factsOf(node).unique(columns.select(rel.columns));
     case "Limit":
@@ -189,7 +191,7 @@ function isDetermined(rel: Rel, columns: ColumnSet, column: Column): boolean {
         return isDetermined(onRight ? node.right : node.left, closure(columns, node.on), column);
       if (!onRight) return isDetermined(node.left, columns, column);
       // Without a column that tells padding from a match, a padded row may agree with a real one.
-      return columns.select(node.right.notNull).length > 0 && isDetermined(node.right, columns, column);
+      return columns.hasAny(node.right.notNull) && isDetermined(node.right, columns, column);
     }
     case "Generate":
       if (!node.input.produces(column)) break;

@@ -18,8 +18,9 @@ const MILLISECONDS = new Map([
 export function parseMoment(text: string): Date | undefined {
   const match = /^([1-9]\d{3})-(\d\d?)-(\d\d?)(?: ([01]\d|2[0-3]):([0-5]\d):([0-5]\d))?$/.exec(text);
   if (!match) return undefined;
-  const [year = 0, month = 0, day = 0, ...time] = match.slice(1).map((part) => Number(part ?? 0));
-  const moment = new Date(Date.UTC(year, month - 1, day, ...time));
+  const part = (at: number): number => Number(match[at] ?? 0);
+  const [month, day] = [part(2), part(3)];
+  const moment = new Date(Date.UTC(part(1), month - 1, day, part(4), part(5), part(6)));
   return moment.getUTCMonth() === month - 1 && moment.getUTCDate() === day ? moment : undefined;
 }
 
@@ -27,9 +28,17 @@ export function parseMoment(text: string): Date | undefined {
 export function momentValue(kind: "date" | "timestamp", moment: Date): Value | undefined {
   const year = moment.getUTCFullYear();
   if (!(year >= 1000 && year <= 9999)) return undefined;
-  const text = moment.toISOString();
-  if (kind === "timestamp") return makeValue(kind, `${text.slice(0, 10)} ${text.slice(11, 19)}`);
-  return moment.getTime() % MS_PER_DAY === 0 ? makeValue(kind, text.slice(0, 10)) : undefined;
+  const number = moment.getTime() / MS_PER_DAY;
+  const day = `${year}-${twoDigits(moment.getUTCMonth() + 1)}-${twoDigits(moment.getUTCDate())}`;
+  const isMidnight = moment.getTime() % MS_PER_DAY === 0;
+  if (kind === "date") return isMidnight ? { kind, text: day, number } : undefined;
+  return isMidnight
+    ? { kind, text: `${day} 00:00:00`, number }
+    : makeValue(kind, `${day} ${moment.toISOString().slice(11, 19)}`);
+}
+
+function twoDigits(number: number): string {
+  return number < 10 ? `0${number}` : String(number);
 }
 
 /** `start + sign * step`. A date plus days is a date, and anything plus an interval a timestamp. */

@@ -5,6 +5,8 @@ export interface Decimal {
 }
 
 export function parseDecimal(text: string): Decimal | undefined {
+  const number = Number(text);
+  if (Number.isSafeInteger(number) && String(number) === text) return { units: BigInt(number), scale: 0 };
   const [, sign, whole = "", fraction = ""] = /^([-+]?)(\d*)(?:\.(\d*))?$/.exec(text) ?? [];
   if (whole + fraction === "") return undefined;
   return { units: BigInt(`${sign}${whole}${fraction}`), scale: fraction.length };

@@ -4,10 +4,18 @@ import { concat, emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
 import type { Conjuncts, Scalar } from "../scalar.js";
 import { sameScalar } from "./equality.js";
-import { rejectsNull, rejectsNulls, scalarRejectsNulls } from "./nulls.js";
+import { keepFromNull, scalarRejectsNulls } from "./nulls.js";
 import { type Bound, boundImplies, boundsOf, choicesOf, MOST_COMPARED, rangesConflict } from "./ranges.js";
 import { restate } from "./substitute.js";
-import { canFail, isVolatile, overlapping, readsAny, readsOnly, scalarColumns } from "./summary.js";
+import {
+  canFail,
+  isVolatile,
+  overlapping,
+  readsAny,
+  readsOnly,
+  scalarColumns,
+  summarize,
+} from "./summary.js";
 import { asBool } from "./values.js";
 
 /** The steps that one proof may spend on splitting an `Or` into cases; past them the answer is "not proven". */
@@ -19,10 +27,8 @@ export function termsOf(scalar: Scalar): Conjuncts {
 
 /** `goal` is provably true wherever the conjuncts are. */
 export function implies(conjuncts: Conjuncts, goal: Scalar): boolean {
-  if (goal.kind === "Not" && goal.a.kind === "IsNull" && goal.a.a.kind === "Ref") {
-    for (const conjunct of conjuncts) if (rejectsNull(conjunct, goal.a.a.column)) return true;
-    return false;
-  }
+  if (goal.kind === "Not" && goal.a.kind === "IsNull" && goal.a.a.kind === "Ref")
+    return keepFromNull(conjuncts, goal.a.a.column);
   return !isVolatile(goal) && proves(conjuncts, goal, { steps: CASE_BUDGET });
 }
 
@@ -48,7 +54,7 @@ function provesDirectly(known: Conjuncts, goal: Scalar): boolean {
     case "Or":
       return goal.terms.some((term) => provesDirectly(known, term));
     case "Not":
-      return goal.a.kind === "IsNull" && goal.a.a.kind === "Ref" && rejectsNulls(known, [goal.a.a.column]);
+      return goal.a.kind === "IsNull" && goal.a.a.kind === "Ref" && keepFromNull(known, goal.a.a.column);
     case "In":
       return goal.a.kind === "Ref" && provesChoice(known, goal, goal.a.column);
     default:
@@ -75,14 +81,9 @@ function provesChoice(known: Conjuncts, goal: Scalar, column: Column): boolean {
 /** The conjuncts are provably never all true. */
 export function contradictory(conjuncts: Conjuncts): boolean {
   for (const conjunct of conjuncts) {
-    if (scalarRejectsNulls(conjunct, emptyList())) return true;
-    if (
-      conjunct.kind === "IsNull" &&
-      conjunct.a.kind === "Ref" &&
-      rejectsNulls(conjuncts, [conjunct.a.column])
-    ) {
+    if (summarize(conjunct).hasDecider && scalarRejectsNulls(conjunct, emptyList())) return true;
+    if (conjunct.kind === "IsNull" && conjunct.a.kind === "Ref" && keepFromNull(conjuncts, conjunct.a.column))
       return true;
-    }
   }
   return rangesConflict(conjuncts);
 }

@@ -2,7 +2,7 @@ import { emptyList, grown } from "../../lists/short.js";
 import type { Column, Columns } from "../column.js";
 import type { Conjuncts, Scalar } from "../scalar.js";
 import { alwaysConverts, kindOfType } from "../types.js";
-import { canFail, distinctColumns, scalarColumns } from "./summary.js";
+import { canFail, distinctColumns, scalarColumns, summarize } from "./summary.js";
 import { traitsOf, typeOf } from "./typing.js";
 import { asBool } from "./values.js";
 
@@ -87,8 +87,17 @@ export function rejectsNulls(conjuncts: Conjuncts, columns: Columns): boolean {
   return false;
 }
 
+/** `rejectsNulls` for one column, which most conjuncts do not read. */
+export function keepFromNull(conjuncts: Conjuncts, column: Column): boolean {
+  for (const conjunct of conjuncts) {
+    const { columns, hasDecider } = summarize(conjunct);
+    if ((hasDecider || columns.includes(column)) && rejectsNull(conjunct, column)) return true;
+  }
+  return false;
+}
+
 /** `scalarRejectsNulls` for one column, with a short cut for the commonest conjuncts. */
-export function rejectsNull(conjunct: Scalar, column: Column): boolean {
+function rejectsNull(conjunct: Scalar, column: Column): boolean {
   const { kind } = conjunct;
   if (kind === "Not" && conjunct.a.kind === "IsNull" && conjunct.a.a.kind === "Ref")
     return conjunct.a.a.column === column;

@@ -8,9 +8,11 @@ import { operandsOf } from "./operands.js";
 import { traitsOf, typeOf } from "./typing.js";
 
 /** What one walk over a scalar finds. */
-interface Summary {
+export interface Summary {
   columns: Column[];
   volatile: boolean;
+  /** It holds a NULL, a truth value or an empty list, any of which may decide it whatever its columns hold. */
+  hasDecider: boolean;
   size: number;
   /** It takes the types of all the parts, so it waits until somebody asks. */
   fallible: boolean | undefined;
@@ -45,12 +47,18 @@ export function distinctColumns(columns: Columns): Columns {
   return distinct;
 }
 
-function summarize(scalar: Scalar): Summary {
+export function summarize(scalar: Scalar): Readonly<Summary> {
   return summaries?.get(scalar) ?? newSummary(scalar);
 }
 
 function newSummary(scalar: Scalar): Summary {
-  const summary: Summary = { columns: emptyList(), volatile: false, size: 0, fallible: undefined };
+  const summary: Summary = {
+    columns: emptyList(),
+    volatile: false,
+    hasDecider: false,
+    size: 0,
+    fallible: undefined,
+  };
   addTo(summary, scalar);
   if (summary.size === 1) return summary;
   summary.columns = distinctColumns(summary.columns) as Column[];
@@ -66,8 +74,11 @@ function addTo(summary: Summary, scalar: Scalar): void {
   else if (kind === "Compare") {
     addTo(summary, scalar.a);
     addTo(summary, scalar.b);
-  } else if (kind !== "Literal") {
-    for (const operand of operandsOf(scalar)) addTo(summary, operand);
+  } else if (kind === "Literal") summary.hasDecider ||= scalar.value.kind === "boolean";
+  else {
+    const operands = kind === "Function" ? scalar.arguments : operandsOf(scalar);
+    for (let at = 0; at < operands.length; at++) addTo(summary, operands[at] as Scalar);
+    summary.hasDecider ||= operands.length === 0;
     if (kind === "Function") summary.volatile ||= traitsOf(scalar).volatility === "volatile";
   }
 }
@@ -149,7 +160,7 @@ export function isVolatile(scalar: Scalar): boolean {
 }
 
 export function canFail(scalar: Scalar): boolean {
-  return (summarize(scalar).fallible ??= hasFailingPart(scalar));
+  return ((summarize(scalar) as Summary).fallible ??= hasFailingPart(scalar));
 }
 
 /** The number of nodes in a scalar. */
