@@ -39,25 +39,15 @@ for (const query of job.queries) {
 }
 process.send?.({ planned, peakBytes: process.resourceUsage().maxRSS * 1024 } satisfies Report);
 
-/** Binding takes longer than planning does, so a warm-up plans each bound query many times. */
-async function warmUp({ sql, catalog }: Job["queries"][number], ms: number): Promise<void> {
-  const end = performance.now() + ms;
-  const query = await bindQuery(sql, catalog);
-  do planner.plan(query);
-  while (performance.now() < end);
-}
-
 const times = planned.map(({ firstMs }) => firstMs);
-let isFirst = true;
+let wasWarmUp: boolean | undefined;
 for await (const [{ ms, warmsUp }] of messages as AsyncIterable<[Round]>) {
-  // The first call may have been long only because it was cold, so most get a second.
-  const longest = times.length === 1 ? Infinity : (isFirst && !warmsUp ? 20 : 1) * LONG_QUERY_MS;
-  const share = ms / job.queries.length;
+  // A query may have been long only because it was cold, so most get another call before and after the warm-up.
+  const longest = times.length === 1 ? Infinity : (warmsUp === wasWarmUp ? 1 : 20) * LONG_QUERY_MS;
   for (const [at, query] of job.queries.entries()) {
     if ((times[at] as number) > longest) continue;
-    if (warmsUp) await warmUp(query, share);
-    else times[at] = await sampled(share, async () => (await planOnce(query)).ms);
+    times[at] = await sampled(ms / job.queries.length, async () => (await planOnce(query)).ms);
   }
-  isFirst &&= warmsUp;
+  wasWarmUp = warmsUp;
   process.send?.(times);
 }

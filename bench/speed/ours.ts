@@ -33,7 +33,7 @@ export interface Report {
   readonly peakBytes: number;
 }
 
-/** For about this long, the child either times its queries or only plans them. */
+/** The child times its queries for about this long. A warm-up does the same work, so that the JIT compiles all of it. */
 export interface Round {
   readonly ms: number;
   readonly warmsUp: boolean;

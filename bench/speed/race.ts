@@ -10,7 +10,7 @@ import { type Outcome, type Timing, typical } from "./timing.js";
 const TARGETS: Readonly<Record<string, number>> = { job: 1, tpch: 2, tpcds: 2 };
 
 /** The model has many formulas, which the JIT takes long to compile. */
-const SCHEDULE = { warmUpMs: 15_000, rounds: 9, roundMs: 300 };
+const SCHEDULE = { warmUpMs: 25_000, rounds: 9, roundMs: 300 };
 
 /** The `postgres` model against PostgreSQL. The model's tables, indexes and statistics are read from the server. */
 export async function race(

@@ -11,7 +11,7 @@ interface Schedule {
 }
 
 export function scheduleOf({ graph }: Case, hasPeers: boolean): Schedule {
-  if (!graph) return { warmUpMs: 6000, rounds: 9, roundMs: 300 };
+  if (!graph) return { warmUpMs: 20_000, rounds: 9, roundMs: 300 };
   return hasPeers ? { warmUpMs: 2500, rounds: 15, roundMs: 60 } : { warmUpMs: 300, rounds: 3, roundMs: 100 };
 }
 
