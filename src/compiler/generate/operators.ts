@@ -219,7 +219,7 @@ function mapped(type: Type, value: string, part: Part, records: Map<string, stri
     const element = variableFor(type.element);
     const inner = mapped(type.element, element, part, records);
     const change = inner === `change(${element})` ? "change" : `(${element}) => ${inner}`;
-    return part === "Rel" ? `${value}.map(${change})` : `mapShared(${value}, ${change})`;
+    return `mapShared(${value}, ${change})`;
   }
   if (type.kind !== "record") return `change(${value})`;
   const [record, variable] = [showType(type), variableFor(type)];

@@ -96,6 +96,7 @@ export class ColumnSet {
     return this.masked(other, -1);
   }
 
+  /** `flipped` has all its bits set or none. */
   private masked(other: ColumnSet, flipped: number): ColumnSet {
     if (this.word < 0) return this;
     while (other.word > this.word) other = other.rest;

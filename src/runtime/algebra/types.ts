@@ -144,11 +144,18 @@ function parse(name: SqlType): Type {
   );
 }
 
+/** With every field, so that reading one takes no look-up. */
+function inOneShape(type: Type): Type {
+  const { name, base, kind, equality, precision, scale, bits, unsigned, length, collation, labels, parts } =
+    type;
+  return { name, base, kind, equality, precision, scale, bits, unsigned, length, collation, labels, parts };
+}
+
 const types = new Map<SqlType, Type>();
 
 export function typeNamed(name: SqlType): Type {
   let type = types.get(name);
-  if (!type) types.set(name, (type = parse(name)));
+  if (!type) types.set(name, (type = inOneShape(parse(name))));
   return type;
 }
 

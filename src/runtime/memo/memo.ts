@@ -46,10 +46,12 @@ export class Memo {
     return this.spaces.reduce((count, space) => count + space.pairs.count, 0);
   }
 
-  /** The root carries the query's columns in the query's order. */
+  /** The root, and the body of a `With` there, carry the query's columns in the query's order. */
   insertRoot(root: Rel, needed: Columns): Group {
-    root.place(ColumnSet.of(needed), needed);
-    return this.insert(root, root.neededSet);
+    const wanted = ColumnSet.of(needed);
+    for (let top: Rel | undefined = root; top; top = top.is("With") ? top.node.body : undefined)
+      top.place(wanted, needed);
+    return this.insert(root, wanted);
   }
 
   insert(rel: Rel, needed: ColumnSet, builtBy: readonly Rule[] = NOBODY, underFilter = false): Group {

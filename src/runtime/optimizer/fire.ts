@@ -106,9 +106,8 @@ function firePhysical(
 ): readonly LogicalPlan[] {
   const results: LogicalPlan[] = [];
   matchAt(model, operator, rel, goal, (match, inputs) => {
-    const cover = new Cover(match, inputs.length);
-    inputs.forEach((input, at) => cover.setInput(at, input, toPlan(input)));
-    results.push(cover.expression(operator.details?.(match)));
+    const open = inputs.map((group) => ({ group, expression: toPlan(group) }));
+    results.push(new Cover(match, operator.details?.(match), open, open).expression);
   });
   return results;
 }

@@ -52,14 +52,13 @@ class ChosenNode implements PhysicalNode {
     const inputs = Array<ChosenNode>(length);
     const totals = Array<Cost>(length);
     let details = operator.details?.(match);
-    const cover = new Cover(match, length);
     for (let at = 0; at < length; at++) {
       const below = winner.inputs[at] as Goal;
       const input = (inputs[at] = new ChosenNode(search, model, below, explains));
       totals[at] = input.#total;
-      cover.setInput(at, below.group, input.expression);
       if (input.#hints) details = withHints(details, input.#hints, below.group);
     }
+    const cover = new Cover(match, details, winner.inputs, inputs);
     const own = model === search.model ? winner.own : operator.ownCost(model, match, context);
     const total = operator.totalCost(model, match, context, own, totals);
     const slots = operator.slotsOf(match);
@@ -71,7 +70,7 @@ class ChosenNode implements PhysicalNode {
     this.logical = cover.root ? operatorOf(cover.root) : null;
     this.enforces = operator.enforces?.name ?? null;
     this.bindings = details?.bindings ?? NO_BINDINGS;
-    this.expression = cover.expression(details);
+    this.expression = cover.expression;
     this.columns = group.needed;
     this.relations =
       (details?.absorbed ? undefined : relationsBelow(cover.root, inputs)) ?? relationsOf(group);

@@ -20,34 +20,33 @@ export class Cover {
   /** The root of the pattern. An enforcer has none. */
   readonly root: Node | undefined;
   private readonly self: Rel;
-  private readonly inputs: Rel[];
-  private readonly plans: LogicalPlan[];
-  private details: Details | undefined = undefined;
 
+  /** `plans` has the plan for each of `inputs`. */
   constructor(
     private readonly match: Match,
-    inputCount: number,
+    private readonly details: Details | undefined,
+    private readonly inputs: readonly { readonly group: Rel }[],
+    private readonly plans: readonly { readonly expression: LogicalPlan }[],
   ) {
     this.root = match.node;
     this.self = match.self;
-    this.inputs = Array<Rel>(inputCount);
-    this.plans = Array<LogicalPlan>(inputCount);
-  }
-
-  setInput(at: number, rel: Rel, plan: LogicalPlan): void {
-    this.inputs[at] = rel;
-    this.plans[at] = plan;
   }
 
   /** What it computes: the operators that it absorbed, over the expressions of its inputs. */
-  expression(details: Details | undefined): LogicalPlan {
-    this.details = details;
+  get expression(): LogicalPlan {
     return this.express(this.self);
   }
 
-  private express(rel: Rel): LogicalPlan {
+  private planOf(rel: Rel): LogicalPlan | undefined {
     const { inputs } = this;
-    for (let at = 0; at < inputs.length; at++) if (inputs[at] === rel) return this.plans[at] as LogicalPlan;
+    for (let at = 0; at < inputs.length; at++)
+      if (inputs[at]?.group === rel) return this.plans[at]?.expression;
+    return undefined;
+  }
+
+  private express(rel: Rel): LogicalPlan {
+    const plan = this.planOf(rel);
+    if (plan) return plan;
     const node = this.nodeOf(rel);
     const { kind } = node;
     if (kind === "Scan") return this.details?.hints ? this.hinted(rel, node) : node;
@@ -79,7 +78,7 @@ export class Cover {
   /** Whether `target`, or one of a list, is the side itself, or lies under it with no join in between. */
   private leadsTo(side: Rel, target: Details["build"]): boolean {
     if (side === target || (Array.isArray(target) && target.includes(side))) return true;
-    if (this.inputs.includes(side)) return false;
+    if (this.planOf(side)) return false;
     const node = this.nodeOf(side);
     return "input" in node && this.leadsTo(node.input, target);
   }

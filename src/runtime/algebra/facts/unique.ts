@@ -70,27 +70,30 @@ function sourcesOf(columns: ColumnSet, reads: readonly Rename[]): ColumnSet {
   return ColumnSet.of(reads.filter(({ column }) => columns.has(column)).map(({ source }) => source));
 }
 
-function scanIsUnique({ table, reads }: Scan, columns: ColumnSet): boolean {
-  const given = columns.select(reads);
-  for (const key of table.keys) if (hasAll(key, given, false)) return true;
+function scanIsUnique(scan: Scan, columns: ColumnSet): boolean {
+  for (const key of scan.table.keys) if (hasAll(scan, key, columns, false)) return true;
   // A unique index admits many nulls.
-  for (const index of table.indexes) if (index.unique && hasAll(index.columns, given, true)) return true;
+  for (const index of scan.table.indexes)
+    if (index.unique && hasAll(scan, index.columns, columns, true)) return true;
   return false;
 }
 
-/** Whether each name is that of one of the columns. */
-function hasAll(names: readonly string[], columns: Columns, asNotNull: boolean): boolean {
+/** Whether each name is that of one of the columns which the scan reads. */
+function hasAll({ reads }: Scan, names: readonly string[], columns: ColumnSet, asNotNull: boolean): boolean {
+  for (const name of names) {
+    let isGiven = false;
+    for (const column of reads) isGiven ||= columns.has(column) && isKeyPart(column, name, asNotNull);
+    if (!isGiven) return false;
+  }
+  return true;
+}
+
+function isKeyPart(column: Column, name: string, asNotNull: boolean): boolean {
   return (
-    names.length <= columns.length &&
-    names.every((name) =>
-      columns.some(
-        (column) =>
-          column.source?.column.name === name &&
-          // An index may tell apart what a collation does not.
-          !typeNamed(column.type).collation &&
-          (!asNotNull || declaredNotNull(column)),
-      ),
-    )
+    column.source?.column.name === name &&
+    // An index may tell apart what a collation does not.
+    !typeNamed(column.type).collation &&
+    (!asNotNull || declaredNotNull(column))
   );
 }
 

@@ -35,10 +35,28 @@ export function applyRecord(
   operands: readonly Scalar[],
   types: readonly Type[],
 ): Traits {
-  const { returns = UNKNOWN, safe = false, arity: _, ...behaviour } = record;
+  const { returns = UNKNOWN, safe = false } = record;
   const type = typeof returns === "string" ? returns : returns(types, operands);
   const canFail = !(typeof safe === "boolean" ? safe : safe(types, typeNamed(type), operands));
-  return { ...behaviour, name, type, canFail };
+  // Every field, so that all traits have one shape. A spread would give each function its own.
+  return {
+    kind: record.kind,
+    volatility: record.volatility,
+    strict: record.strict,
+    notNull: record.notNull,
+    folds: record.folds,
+    empty: record.empty,
+    orderless: record.orderless,
+    rounds: record.rounds,
+    skipsNulls: record.skipsNulls,
+    split: record.split,
+    showsOrder: record.showsOrder,
+    declared: record.declared,
+    framed: record.framed,
+    name,
+    type,
+    canFail,
+  } satisfies Record<keyof Omit<Traits, "form">, unknown>;
 }
 
 /** The type of the first operand. */

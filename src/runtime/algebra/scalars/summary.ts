@@ -21,11 +21,14 @@ export interface Summary {
 const NONE: Columns = [];
 /** Up to this length, searching a list is quicker than building a set. */
 const SHORT = 24;
+/** Formulas may build scalars without end, as for each partition of a table. */
+const MOST_KEPT = 1 << 16;
+
 let summaries: Map<Scalar, Summary> | undefined;
 
 /**
- * Walks each scalar once for the whole of some work on a query. Scalars have so many shapes that reading one's
- * kind takes a look-up, and its summary takes no more.
+ * Does some work on a query, during which each scalar is walked once. Scalars have so many shapes that finding a
+ * summary costs no more than reading one's kind.
  */
 export function withSummaries<T>(work: () => T): T {
   const outer = summaries;
@@ -60,7 +63,8 @@ function newSummary(scalar: Scalar): Summary {
     fallible: undefined,
   };
   addTo(summary, scalar);
-  if (summary.size === 1) return summary;
+  if (summary.size === 1 || summary.columns.length === 0) return summary;
+  if (summaries?.size === MOST_KEPT) summaries.clear();
   summary.columns = distinctColumns(summary.columns) as Column[];
   summaries?.set(scalar, summary);
   return summary;
