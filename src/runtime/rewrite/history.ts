@@ -1,11 +1,11 @@
+import type { Columns } from "../algebra/column.js";
 import { describe, operatorOf, relationsOf } from "../algebra/describe.js";
+import type { Rel } from "../algebra/rel.js";
+import type { Scalar } from "../algebra/scalar.js";
 import { CostcError } from "../errors.js";
 import { difference } from "../lists/sets.js";
 import type { Phase, Rule } from "../model/rules.js";
-import type { Columns } from "../algebra/column.js";
 import type { Firing } from "../physical.js";
-import type { Rel } from "../algebra/rel.js";
-import type { Scalar } from "../algebra/scalar.js";
 import { Growth } from "./growth.js";
 
 /** How many rules may fire on one query. TPC-DS needs a few hundred, and a join of 1,000 tables some thousands. */
@@ -33,9 +33,6 @@ export class History {
   readonly fired: Rule[] = [];
   readonly trace: Firing[] = [];
 
-  /** Some rule that fired is not a standard one. */
-  hasOwnRules = false;
-
   private growth: Growth | undefined = undefined;
 
   constructor(
@@ -51,9 +48,7 @@ export class History {
     if (this.tracing)
       this.trace.push({ rule: rule.name, phase, operator: operatorOf(at.node), relations: relationsOf(at) });
     if (this.fired.length > BUDGET) throw this.endless();
-    if (isStandard(rule)) return;
-    this.hasOwnRules = true;
-    this.checkSize(result);
+    if (!isStandard(rule)) this.checkSize(result);
   }
 
   checkSize(form: Rel | Scalar): void {

@@ -1,14 +1,14 @@
+import { ColumnSet } from "../algebra/column-set.js";
+import type { Columns } from "../algebra/column.js";
+import { KINDS, mapScalars } from "../algebra/operators.js";
+import { kindBits, type Rel } from "../algebra/rel.js";
 import { same } from "../algebra/sameness.js";
+import type { Scalar } from "../algebra/scalar.js";
+import { mapOperands, sameScalar } from "../algebra/scalars/index.js";
 import { IdentitySet } from "../lists/identity-set.js";
 import type { LinkedModel } from "../model/link.js";
 import type { Model } from "../model/model.js";
 import type { Phase, RewriteRule, ScalarRule } from "../model/rules.js";
-import type { Columns } from "../algebra/column.js";
-import type { Scalar } from "../algebra/scalar.js";
-import { ColumnSet } from "../algebra/column-set.js";
-import { kindBits, type Rel } from "../algebra/rel.js";
-import { KINDS, mapScalars } from "../algebra/operators.js";
-import { mapOperands, sameScalar } from "../algebra/scalars/index.js";
 import { behindBarriers } from "./barriers.js";
 import { checkProduces, checkReads, type History } from "./history.js";
 import { wantedOfInput } from "./needed.js";
@@ -111,7 +111,6 @@ export function rewrite(
   };
   return behindBarriers(root, (start) => {
     const result = run(start, false);
-    if (!history.hasOwnRules && !history.observer) return result;
     // Finding who left a column dangling takes a check at every firing, so that waits until there is one.
     return result.free.length > 0 && start.free.length === 0 ? run(start, true) : result;
   });
