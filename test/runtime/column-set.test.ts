@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { planner } from "../../generated/std/models/hive/planner.js";
 import { ColumnSet } from "../../src/runtime/algebra/column-set.js";
 
 // Both ends of several words, and a word far from the others.
@@ -27,4 +28,20 @@ test("a set of columns answers as a list of them does", () => {
     expect(a.every(({ id }) => id < x.idLimit)).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test.each([
+  [0, "the columns `a` and `b` have the same id, 0"],
+  ...[-1, 0.5, 2 ** 24, 2 ** 32, undefined].map((id) => [
+    id,
+    `the column \`b\` has the id ${id}, which is not`,
+  ]),
+])("a plan is refused if a set could not tell its column with the id %s from another", (id, message) => {
+  const [a, b] = [
+    { ...COLUMNS[0], name: "a" },
+    { ...COLUMNS[0], name: "b", id },
+  ];
+  const [left, right] = [a, b].map((column) => ({ kind: "Values", names: [column], tuples: [] }));
+  const root = { kind: "Join", joinKind: "Inner", left, right, on: [] };
+  expect(() => planner.plan({ root, output: [{ name: "b", column: b }], order: [] })).toThrow(message);
 });

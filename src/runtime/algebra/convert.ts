@@ -1,5 +1,6 @@
 import { CostcError } from "../errors.js";
 import { emptyList } from "../lists/short.js";
+import type { Column } from "./column.js";
 import type { Extension, ExtensionType } from "./extension.js";
 import { inputsOf, listedColumns, type LogicalPlan, mapInputs, withInputs } from "./operators.js";
 import type { Planning, Rel } from "./rel.js";
@@ -7,53 +8,58 @@ import { same } from "./sameness.js";
 
 /** Far above any real query, and well inside the stack. */
 const DEEPEST = 1_500;
+/** Ids index arrays. It is a mask too. */
+const LAST_ID = 2 ** 24 - 1;
 
 /**
  * Brings a plain plan into a planning, whose new columns then get ids that the plan does not use. A declared
  * operator that is not among `operators` becomes what it means.
  */
 export function toRel(planning: Planning, operators: readonly ExtensionType[], root: LogicalPlan): Rel {
-  planning.reserveColumns(() => idLimit(operators, root, 0));
-  return convert(planning, operators, root, 0);
+  // First, since a meaning may make columns as soon as something asks for them.
+  const byId: Column[] = [];
+  survey(operators, root, byId, 0);
+  planning.reserveColumns(byId.length);
+  return convert(planning, operators, root);
 }
 
-function convert(
-  planning: Planning,
-  operators: readonly ExtensionType[],
-  plan: LogicalPlan,
-  depth: number,
-): Rel {
-  checkDepth(depth);
+function convert(planning: Planning, operators: readonly ExtensionType[], plan: LogicalPlan): Rel {
   const { kind } = plan;
   if (kind === "Scan") return planning.rel(plan, emptyList());
   let node = plan;
   if (kind === "Extension") {
     const operator = ownOf(operators, plan);
-    if (!operator) return convert(planning, operators, meaningOf(plan), depth + 1);
+    if (!operator) return convert(planning, operators, meaningOf(plan));
     node = { ...plan, operator };
   }
   const plans = inputsOf(node);
   const inputs = Array<Rel>(plans.length);
   for (let at = 0; at < plans.length; at++) {
-    const input = (inputs[at] = convert(planning, operators, plans[at] as LogicalPlan, depth + 1));
+    const input = (inputs[at] = convert(planning, operators, plans[at] as LogicalPlan));
     if (kind === "With" && at === 0) planning.ctes.set(plan.name, input);
   }
   return planning.rel(withInputs(node, inputs), inputs);
 }
 
-/** Above the id of each column that a plan defines. */
-function idLimit(operators: readonly ExtensionType[], node: LogicalPlan, depth: number): number {
-  checkDepth(depth);
-  let limit = 0;
-  for (const { id } of listedColumns(node)) limit = Math.max(limit, id + 1);
+/** Lists a plan's columns by their ids, which is all that tells them apart in a `ColumnSet`. */
+function survey(operators: readonly ExtensionType[], node: LogicalPlan, byId: Column[], depth: number): void {
+  if (depth > DEEPEST) throw new CostcError(`the plan is nested more than ${DEEPEST} operators deep`);
+  for (const column of listedColumns(node)) {
+    const { id } = column;
+    if ((id & LAST_ID) !== id || (byId[id] ??= column) !== column) throw badId(column, byId[id]);
+  }
   const isForeign = node.kind === "Extension" && !ownOf(operators, node);
   for (const below of isForeign ? [meaningOf(node)] : inputsOf(node))
-    limit = Math.max(limit, idLimit(operators, below, depth + 1));
-  return limit;
+    survey(operators, below, byId, depth + 1);
 }
 
-function checkDepth(depth: number): void {
-  if (depth > DEEPEST) throw new CostcError(`the plan is nested more than ${DEEPEST} operators deep`);
+function badId({ id, name }: Column, other: Column | undefined): CostcError {
+  return new CostcError(
+    other
+      ? `the columns \`${other.name}\` and \`${name}\` have the same id, ${id}`
+      : `the column \`${name}\` has the id ${id}, which is not a whole number from 0 to ${LAST_ID}`,
+    { help: "take all the columns of a query from one `PlanBuilder` or one `bindQuery`" },
+  );
 }
 
 function ownOf(

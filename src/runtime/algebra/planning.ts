@@ -1,5 +1,4 @@
 import { CostcError } from "../errors.js";
-import { concat } from "../lists/short.js";
 import type { Column, ColumnSource } from "./column.js";
 import type { Scalar } from "./scalar.js";
 import { scalarKey } from "./scalars/equality.js";
@@ -28,7 +27,6 @@ export class QueryPlanning implements Planning {
   query: Planning["query"] = {};
   private made: Map<string, Column> | undefined = undefined;
   private calls: Map<string, Call> | undefined = undefined;
-  private reserved: readonly (() => number)[] = [];
 
   constructor(private nextColumnId: number) {}
 
@@ -91,8 +89,8 @@ export class QueryPlanning implements Planning {
     return this.model;
   }
 
-  reserveColumns(limit: () => number): void {
-    this.reserved = concat(this.reserved, [limit]);
+  reserveColumns(limit: number): void {
+    this.nextColumnId = Math.max(this.nextColumnId, limit);
   }
 
   derived(column: Column, tag: string, type: SqlType = column.type): Column {
@@ -108,8 +106,6 @@ export class QueryPlanning implements Planning {
   }
 
   private column(key: string, name: string, type: SqlType, source: ColumnSource | undefined): Column {
-    for (const limit of this.reserved) this.nextColumnId = Math.max(this.nextColumnId, limit());
-    this.reserved = [];
     let column = (this.made ??= new Map<string, Column>()).get(key);
     if (!column) this.made.set(key, (column = { id: this.nextColumnId++, name, type, source }));
     return column;

@@ -62,8 +62,8 @@ export interface Planning {
   /** What a declared operator means where it stands. */
   meaningOf(self: Rel, node: Extension<object, Rel>): Rel;
   factsOf(node: Extension<object, Rel>): DeclaredFacts;
-  /** Keeps new columns from the ids below a limit, which is asked for only when the first one is made. */
-  reserveColumns(limit: () => number): void;
+  /** Keeps new columns from the ids below a limit. */
+  reserveColumns(limit: number): void;
   /** A new column, the same one each time for this column and tag. It has the column's type unless given one. */
   derived(column: Column, tag: string, type?: SqlType): Column;
   /** A new column, the same one each time for the matched relation and this tag. */

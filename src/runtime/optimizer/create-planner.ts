@@ -81,7 +81,7 @@ function plannerOf(linked: LinkedModel): Planner {
     expand: (query, variant) => ({ ...query, root: toExpanded(pose(query, variant).root) }),
     meaningOf(node, firstId) {
       const { model, root } = pose({ root: node, output: [], order: [] });
-      model.planning.reserveColumns(() => firstId);
+      model.planning.reserveColumns(firstId);
       return toPlan(root.meaning, (part) => inputsOf(node)[root.inputs.indexOf(part)]);
     },
     facts: (root) => pose({ root, output: [], order: [] }).root,
