@@ -117,3 +117,11 @@ test("on skewed columns, 95% of the best-effort estimates are within 1.3 times t
   expect(errors.length).toBeGreaterThan(500);
   expect(quantile(errors, 0.95)).toBeLessThanOrEqual(1.3);
 });
+
+test.each([3, 100])("a join on %i columns finds as many rows as a table has combinations", async (count) => {
+  const names = Array.from({ length: count }, (_, i) => `c${i}`);
+  const columns = Object.fromEntries(names.map((name) => [name, { distinct: 100_000 }]));
+  const wide = [table("a", 1e6, columns), table("b", 2e6, columns)];
+  const { root } = await planOn("duckdb", wide, `SELECT * FROM a JOIN b USING (${names.join()})`);
+  expect(root.rows).toBeCloseTo(1e6);
+});
