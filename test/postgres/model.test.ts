@@ -7,6 +7,19 @@ import { preorder } from "../../src/lab/nodes.js";
 import { bindQuery, writeSql } from "../../src/sql/index.js";
 import { describeServer } from "./support.js";
 
+test("a join of many equalities has few goals, and merges by the one that has an index", async () => {
+  const columns = Array.from({ length: 60 }, (_, i) => ({ name: `c${i}`, type: "integer", correlation: 1 }));
+  const indexes = [{ name: "by_c50", columns: ["c50"], unique: true }];
+  const tables = ["a", "b"].map((name) => ({ name, rows: 1e6, columns, indexes }));
+  const query = await bindQuery("SELECT * FROM a NATURAL JOIN b", toCatalog({ version: 2, tables }));
+  const { root, work } = (await loadModel("postgres")).plan(query, {
+    settings: { enable_hashjoin: "off", enable_nestloop: "off" },
+  });
+  const scans = preorder(root).filter(({ inputs }) => inputs.length === 0);
+  expect([root, ...scans].map(({ operator }) => operator)).toEqual(["MergeJoin", "IndexScan", "IndexScan"]);
+  expect(work.goals).toBeLessThan(1000);
+});
+
 // What PGlite cannot show: workers, and a server without hints.
 
 describeServer("the postgres model on a server", (server) => {
