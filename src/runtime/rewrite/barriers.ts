@@ -18,9 +18,7 @@ function mapTree(rel: Rel, change: (node: Node) => Node): Rel {
 
 function hasBarrier(rel: Rel): boolean {
   for (const input of rel.inputs) if (hasBarrier(input)) return true;
-  return (
-    (rel.kind === "Project" || rel.kind === "Aggregate" || rel.kind === "GroupingSets") && isBarrier(rel.node)
-  );
+  return isBarrier(rel.node);
 }
 
 /**

@@ -116,10 +116,6 @@ export function rewrite(
   });
 }
 
-function isSame(a: Rel, b: Rel): boolean {
-  return a.kind === b.kind && same(a, b);
-}
-
 function sizeOf(rel: Rel): number {
   return rel.inputs.reduce((size, input) => size + sizeOf(input), 1);
 }
@@ -250,14 +246,13 @@ class Pass {
   /** A rule's result, settled below its root, unless it is no change. The rule built the relations from `since` on. */
   private accept(rule: RewriteRule<Model>, rel: Rel, result: Rel, since: number): Rel | undefined {
     const { unsupported, phase, bit } = this.rules;
-    if (isSame(result, rel) || (unsupported.length > 0 && bringsUnsupported(unsupported, rel, result, since)))
-      return undefined;
+    if (same(result, rel) || bringsUnsupported(unsupported, rel, result, since)) return undefined;
     checkProduces(rule, rel, result);
     if (this.careful) checkReads(rule, rel, result);
     this.history.record(rule, phase, rel, result);
     result.place(rel.neededSet);
     const visited = result.settled & bit ? result : this.visitBelow(result);
     rel.planning.matched = rel;
-    return visited === result || !isSame(visited, rel) ? visited : undefined;
+    return visited === result || !same(visited, rel) ? visited : undefined;
   }
 }

@@ -1,14 +1,6 @@
 import { plainExtension } from "../algebra/convert.js";
 import { isScanHint } from "../algebra/hints.js";
-import {
-  type Extension,
-  inputsOf,
-  type Join,
-  type JoinPin,
-  type LogicalPlan,
-  type Scan,
-  withInputs,
-} from "../algebra/operators.js";
+import { type Join, type JoinPin, type LogicalPlan, mapInputs, type Scan } from "../algebra/operators.js";
 import type { Node, Rel } from "../algebra/rel.js";
 import { flatMap } from "../lists/methods.js";
 import { emptyList, grown } from "../lists/short.js";
@@ -50,20 +42,20 @@ export class Cover {
     const node = this.nodeOf(rel);
     const { kind } = node;
     if (kind === "Scan") return this.details?.hints ? this.hinted(rel, node) : node;
-    if (kind === "Extension") return this.declared(rel, node);
     if (kind === "Join") {
       const { joinKind, on, mark } = node;
       const left = this.express(node.left);
       return { kind, left, right: this.express(node.right), joinKind, on, mark, pin: this.pinOf(node) };
     }
-    const below = inputsOf(node);
-    const plans = Array<LogicalPlan>(below.length);
-    for (let at = 0; at < below.length; at++) plans[at] = this.express(below[at] as Rel);
-    return withInputs(node, plans) as LogicalPlan;
+    return this.overInputs(rel, node);
   }
 
-  private declared(rel: Rel, node: Extension<object, Rel>): LogicalPlan {
-    return plainExtension(rel, node, (input) => this.express(input));
+  /** Apart, since every call of a method with a closure pays for that. */
+  private overInputs(rel: Rel, node: Node): LogicalPlan {
+    const express = (input: Rel): LogicalPlan => this.express(input);
+    return node.kind === "Extension"
+      ? plainExtension(rel, node, express)
+      : (mapInputs(node, express) as LogicalPlan);
   }
 
   private nodeOf(rel: Rel): Node {
